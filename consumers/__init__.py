@@ -1,0 +1,1 @@
+"""Labels and stores batches of events, and the Kafka loop around that step."""

@@ -1,0 +1,1 @@
+"""Alerts, the dashboard, reports and exports."""

@@ -1,0 +1,1 @@
+"""What every part agrees on: the events, their wire format, the watch, the Kafka connection."""

@@ -1,0 +1,3 @@
+from trackside.cli import main
+
+main()
