@@ -1,0 +1,1 @@
+"""Text to labels and entities, with the training of the models that give them."""

@@ -1,0 +1,122 @@
+"""A linear model over `features`, stored as plain arrays."""
+
+import hashlib
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from classifier import features
+from classifier.errors import ModelError
+from classifier.features import Features, Hashes, Ints
+from classifier.heads import Floats, Head, Scores, by_head, to_probabilities
+
+FORMAT = 1
+CHUNK = 4096
+"""Texts scored at once, which bounds memory."""
+
+
+class _Header(msgspec.Struct):
+    format: int
+    heads: tuple[Head, ...]
+    words: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """A text's logits are the sum of its features' weights over its length, plus a bias.
+
+    The squared length is a sum over features too, so it rides along as the last column of
+    `weights`. That makes each word's share of everything one row, worked out once for `words`.
+    """
+
+    heads: tuple[Head, ...]
+    words: list[str]
+    buckets: Ints
+    weights: NDArray[np.int8]
+    scales: Floats
+    bias: Floats
+
+    def predict(self, texts: pl.Series) -> Scores:
+        return to_probabilities(self.heads, self.logits(texts))
+
+    def logits(self, texts: pl.Series) -> Scores:
+        starts = range(0, max(len(texts), 1), CHUNK)
+        sums = np.concatenate([self._sums(texts.slice(start, CHUNK)) for start in starts])
+        return by_head(self.heads, sums[:, :-1] / length(sums[:, -1:]) + self.bias)
+
+    @cached_property
+    def digest(self) -> str:
+        content = msgspec.json.encode(self.heads) + self.weights.tobytes() + self.bias.tobytes()
+        return hashlib.sha256(content).hexdigest()
+
+    def save(self, path: Path) -> None:
+        header = msgspec.json.encode(_Header(FORMAT, self.heads, self.words))
+        # Gaps between buckets, and weights by class, compress far better than the plain layout.
+        np.savez_compressed(
+            path,
+            header=np.frombuffer(header, np.uint8),
+            gaps=np.diff(self.buckets, prepend=0).astype(np.uint32),
+            weights=np.ascontiguousarray(self.weights.T),
+            scales=self.scales,
+            bias=self.bias,
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                header = msgspec.json.decode(stored["header"].tobytes(), type=_Header)
+                buckets = stored["gaps"].cumsum(dtype=np.int64)
+                arrays = stored["weights"].T, stored["scales"], stored["bias"]
+        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
+            raise ModelError(f"{path} is missing or damaged. Install or train it again.") from error
+        if header.format != FORMAT:
+            raise ModelError(f"{path} was made by a newer Trackside. Upgrade to use it.")
+        return cls(header.heads, header.words, buckets, *arrays)
+
+    def _sums(self, texts: pl.Series) -> Floats:
+        tokens = features.tokenise(texts)
+        vocabulary, known_hashes, known_sums = self._known
+        codes = tokens.words.cast(vocabulary, strict=False).to_physical()
+        new = codes.is_null().to_numpy()
+        known = codes.drop_nulls().to_numpy()
+        new_hashes, new_sums = self._spell(tokens.words.filter(new))
+        hashes = np.empty(len(new), np.uint64)
+        hashes[new], hashes[~new] = new_hashes, known_hashes[known]
+
+        height, found = len(texts), len(new_sums)
+        sums = self._add(features.pairs(hashes, tokens.rows), height)
+        sums += features.count(tokens.rows[~new], known, (height, len(known_sums))) @ known_sums
+        sums += features.count(tokens.rows[new], np.arange(found), (height, found)) @ new_sums
+        return sums
+
+    def _spell(self, words: pl.Series) -> tuple[Hashes, Floats]:
+        hashes, parts = features.spell(words)
+        return hashes, self._add(parts, len(words))
+
+    def _add(self, found: Features, height: int) -> Floats:
+        columns, table = self._table
+        return np.asarray(found.counts(height, columns, len(table)) @ table)
+
+    @cached_property
+    def _table(self) -> tuple[NDArray[np.int32], Floats]:
+        table = np.zeros((len(self.buckets) + 1, len(self.scales)), np.float32)
+        np.multiply(self.weights, self.scales, out=table[1:])
+        return features.column_table(self.buckets), table
+
+    @cached_property
+    def _known(self) -> tuple[pl.Enum, Hashes, Floats]:
+        words = pl.Series(self.words, dtype=pl.String)
+        return pl.Enum(words), *self._spell(words)
+
+
+def length(squared: Floats) -> Floats:
+    """The floor keeps a text of one or two words from being blown up to full strength."""
+    return np.sqrt(squared + np.float32(400))

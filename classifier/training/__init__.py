@@ -1,0 +1,1 @@
+"""Training of the models. Labelling never imports this package."""
