@@ -1,0 +1,1 @@
+"""Real servers and the real command, for tests and benchmarks."""
