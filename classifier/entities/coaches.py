@@ -1,8 +1,10 @@
 """Coach numbers such as S5, B-2 and HA1."""
 
 import numpy as np
+import polars as pl
 
-from classifier.entities.words import Finding, Vocabulary, Words
+from classifier.entities.vocabulary import Vocabulary
+from classifier.entities.words import Findings, Words
 
 _PLAIN = ("s", "b", "a", "c", "d", "ha", "hb", "be", "se", "ab", "dl")
 # G20, H1 and M2 have other everyday meanings, so these need a word about coaches nearby.
@@ -19,7 +21,7 @@ class Coaches:
     def __init__(self, vocabulary: Vocabulary) -> None:
         series = ("", *_PLAIN, *_DOUBTFUL)
         counts = range(_HIGHEST + 1)
-        self._names = np.array([[f"{s.upper()}{n}" for n in counts] for s in series], object)
+        self._names = pl.Series([f"{s.upper()}{n}" for s in series for n in counts])
         self._series = vocabulary.table(
             {f"{s}{n or ''}": i for i, s in enumerate(series) if s for n in counts}
         )
@@ -28,7 +30,7 @@ class Coaches:
         self._cues = vocabulary.group(_COACH_WORDS.split())
         self._other_senses = vocabulary.group(_NOT_COACHES.split())
 
-    def find(self, words: Words) -> list[Finding]:
+    def find(self, words: Words) -> Findings:
         numbers = words.numbers
         at = np.flatnonzero(self._series[numbers])
         at = at[self._joined.holds(numbers[at]) | self._alone.holds(numbers[at + 1])]
@@ -42,4 +44,4 @@ class Coaches:
             & ~self._other_senses.holds(numbers[at + np.where(joined, 1, 2)])
         )
         count = np.where(joined, joined, self._alone[numbers[at + 1]])
-        return words.findings(at[keep], self._names[series[keep], count[keep]])
+        return Findings(words.rows[at[keep]], self._names, (series * (_HIGHEST + 1) + count)[keep])

@@ -7,16 +7,18 @@ import polars as pl
 
 from classifier.entities.automated import find_automated
 from classifier.entities.coaches import Coaches
+from classifier.entities.contacts import find_contacts
+from classifier.entities.digits import Digits
 from classifier.entities.gazetteer import read_stations
 from classifier.entities.language import Languages
-from classifier.entities.numbers import find_contacts, find_trains
 from classifier.entities.stations import Stations
 from classifier.entities.tanzania import Names
-from classifier.entities.words import Finding, Vocabulary
+from classifier.entities.trains import find_trains
+from classifier.entities.vocabulary import Vocabulary
+from classifier.entities.words import Findings
 
 _LISTS = ("trains", "stations", "coaches", "pnrs", "phones", "places", "utilities")
 _NOTHING = pl.Series([[]], dtype=pl.List(pl.String))
-_SEPARATOR = "\x1f"
 
 
 class Entities:
@@ -37,23 +39,22 @@ class Entities:
         """One row for each text, in order: `lang`, a list for each kind of name, `automated`."""
         texts = texts.cast(pl.String).fill_null("")
         words = self._vocabulary.cut(texts)
+        digits = Digits(words)
         found = {name: finder.find(words) for name, finder in self._finders.items()}
-        contacts = find_contacts(texts, railway=self._railway)
-        found |= {"pnrs": contacts["pnr"], "phones": contacts["phone"]}
-        if self._railway:
-            found["trains"] = find_trains(texts)
-        lists = [_column(found.get(name, []), len(texts)).alias(name) for name in _LISTS]
+        found |= find_contacts(digits, railway=self._railway)
+        if self._railway and (trains := find_trains(digits)):
+            found["trains"] = trains
+        lists = [_column(found.get(name), len(texts)).alias(name) for name in _LISTS]
         return pl.DataFrame([self._languages.find(words, texts), *lists, find_automated(texts)])
 
 
-def _column(findings: list[Finding], height: int) -> pl.Series:
-    if not findings:
+def _column(found: Findings | None, height: int) -> pl.Series:
+    if found is None or not len(found.rows):
         return _NOTHING.new_from_index(0, height)
-    by_row: dict[int, list[str]] = {}
-    for row, value in dict.fromkeys(findings):
-        by_row.setdefault(row, []).append(value)
-    # Splitting strings is many times faster than building a column from Python lists.
-    lists = pl.Series(list(map(_SEPARATOR.join, by_row.values()))).str.split(_SEPARATOR)
-    positions = np.full(height, len(by_row), np.uint32)
-    positions[list(by_row)] = np.arange(len(by_row))
-    return lists.append(_NOTHING).gather(positions)
+    _, firsts = np.unique(found.rows * len(found.names) + found.choices, return_index=True)
+    firsts.sort()
+    named = pl.DataFrame({"row": found.rows[firsts], "": found.names.gather(found.choices[firsts])})
+    lists = named.group_by("row", maintain_order=True).all()
+    positions = np.full(height, lists.height, np.uint32)
+    positions[lists["row"].to_numpy()] = np.arange(lists.height)
+    return lists[""].append(_NOTHING).gather(positions)

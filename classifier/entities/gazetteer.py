@@ -1,15 +1,15 @@
 """The list of stations: the packaged one, extended by a user's file."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
-from collections.abc import Mapping
 
 import polars as pl
 
-from classifier.entities.words import DATA
+from classifier.entities.vocabulary import DATA
 from classifier.errors import ModelError
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from classifier.entities.words import Vocabulary, Words, word_lists
+from classifier.entities.vocabulary import Vocabulary, word_lists
+from classifier.entities.words import Words, code_points
 
 _LISTS = ("unlisted", "en", "hi-Latn", "sw", "und", "hi", "mr")
 # Where each Unicode block starts, and the main language written in it.
@@ -46,8 +47,9 @@ class Languages:
         if len(rows):
             by_script[(by_script == "hi") & (marathi[rows] > hindi[rows])] = "mr"
             for main, sister, letters in _TELLING_LETTERS:
-                same = np.flatnonzero(by_script == main)
-                by_script[same[texts.gather(rows[same]).str.contains(letters).to_numpy()]] = sister
+                if len(same := np.flatnonzero(by_script == main)):
+                    telling = texts.gather(rows[same]).str.contains(letters).to_numpy()
+                    by_script[same[telling]] = sister
             languages[rows] = by_script
         return pl.Series("lang", languages.tolist(), pl.String)
 
@@ -58,19 +60,17 @@ def _other_scripts(words: Words) -> tuple[NDArray[np.intp], NDArray[np.object_]]
     at = np.flatnonzero(lead >= _FIRST_NON_LATIN_BYTE)
     if not len(at):
         return at, _BLOCK_LANGUAGES[:0]
-    one, two, three = (words.raw[words.starts[at] + i].astype(np.intp) for i in range(3))
-    width = 2 + (one >= 0xE0)
-    point = np.where(
-        width == 2, (one & 31) << 6 | two & 63, (one & 15) << 12 | (two & 63) << 6 | three & 63
-    )
-    block = _BLOCK_STARTS.searchsorted(point, "right") - 1
-    listed = (one < 0xF0) & (_BLOCK_LANGUAGES[block] != "")
+    points, width = code_points(words.raw, words.starts[at])
+    block = _BLOCK_STARTS.searchsorted(points, "right") - 1
+    listed = _BLOCK_LANGUAGES[block] != ""
     rows, row = np.unique(words.rows[at], return_inverse=True)
     letters = np.zeros((len(rows), len(_BLOCKS)))
     np.add.at(letters, (row, block), listed * (words.ends[at] - words.starts[at]) / width)
 
-    latin = np.flatnonzero((lead | 32) - np.uint8(ord("a")) < 26)
-    latin = latin[~words.preceded_by(latin, "#")]
+    in_question = np.zeros(words.rows[-1] + 1, bool)
+    in_question[rows] = True
+    latin = np.flatnonzero(in_question.take(words.rows, mode="clip"))
+    latin = latin[((lead[latin] | 32) - np.uint8(ord("a")) < 26) & ~words.preceded_by(latin, "#")]
     sizes = words.ends[latin] - words.starts[latin]
     latin_letters = np.bincount(words.rows[latin], sizes, words.posts)[rows]
     # English takes more letters to say the same, and posts in other scripts are full of it.

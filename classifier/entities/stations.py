@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
 import numpy as np
+import polars as pl
 
 from classifier.entities.gazetteer import Station, read_stations
-from classifier.entities.words import Finding, Phrases, Vocabulary, Words, word_lists, words_of
+from classifier.entities.phrases import Phrases
+from classifier.entities.vocabulary import Vocabulary, word_lists
+from classifier.entities.words import Findings, Words, words_of
 
 _STATION_WORDS = "station stn stsn jn jct jnc junction jun halt स्टेशन जंक्शन स्थानक"
 _RAILWAY_WORDS = "railway rly rail रेलवे रेल्वे"
@@ -33,14 +36,15 @@ class Stations:
             claims.setdefault(name, (kind, code))
         self._phrases = Phrases(vocabulary, list(claims))
         self._kinds = np.array([kind for kind, _ in claims.values()])
-        self._codes = np.array([code for _, code in claims.values()], object)
+        codes, self._choices = np.unique([code for _, code in claims.values()], return_inverse=True)
+        self._codes = pl.Series(codes)
         self._station_words = vocabulary.group(_STATION_WORDS.split())
         self._railway_words = vocabulary.group(_RAILWAY_WORDS.split())
         self._place_before = vocabulary.group(_PLACE_BEFORE.split())
         self._route_words = vocabulary.group(_ROUTE_WORDS.split())
         self._to = vocabulary.group(["to"])
 
-    def find(self, words: Words) -> list[Finding]:
+    def find(self, words: Words) -> Findings:
         spans = self._phrases.find(words)
         first, after, numbers = spans.starts, spans.stops, words.numbers
         kind = self._kinds[spans.names]
@@ -73,7 +77,7 @@ class Stations:
             Kind.MINOR_CODE: capitals & cued & (calm | on_route),
         }
         keep = np.choose(kind, [accepted[each] for each in Kind])
-        return words.findings(first[keep], self._codes[spans.names[keep]])
+        return Findings(words.rows[first[keep]], self._codes, self._choices[spans.names[keep]])
 
 
 def _claims(stations: Mapping[str, Station]) -> Iterator[tuple[Kind, tuple[str, ...], str]]:
@@ -93,5 +97,5 @@ def _claims(stations: Mapping[str, Station]) -> Iterator[tuple[Kind, tuple[str, 
         wordlike = len(code) < 3 or code.lower() in ordinary
         if known is not None and len(code) > 1:
             yield Kind.WORDLIKE_CODE if wordlike else Kind.CODE, (code.lower(),), code
-        elif not wordlike and code.isalpha():
+        elif not wordlike and code.isascii() and code.isalpha():
             yield Kind.MINOR_CODE, (code.lower(),), code

@@ -3,8 +3,11 @@
 import tomllib
 
 import numpy as np
+import polars as pl
 
-from classifier.entities.words import DATA, Finding, Phrases, Vocabulary, Words, words_of
+from classifier.entities.phrases import Phrases
+from classifier.entities.vocabulary import DATA, Vocabulary
+from classifier.entities.words import Findings, Words, words_of
 
 
 class Names:
@@ -20,12 +23,14 @@ class Names:
         }
         meanings |= {words_of(name): "" for name in listed["elsewhere"]}
         self._phrases = Phrases(vocabulary, list(meanings))
-        self._meanings = np.array(list(meanings.values()), object)
+        names, self._choices = np.unique(list(meanings.values()), return_inverse=True)
+        self._names = pl.Series(names)
+        self._listed = np.array(list(map(bool, meanings.values())))
         self._wordlike = np.array([" ".join(name) in wordlike for name in meanings])
         self._cues = vocabulary.group(listed["place_words"])
         self._of = vocabulary.group(["wa", "ya", "la", "of"])
 
-    def find(self, words: Words) -> list[Finding]:
+    def find(self, words: Words) -> Findings:
         spans = self._phrases.find(words)
         at, numbers = spans.starts, words.numbers
         cued = (
@@ -33,6 +38,5 @@ class Names:
             | self._cues.holds(numbers[spans.stops])
             | (self._of.holds(numbers[at - 1]) & self._cues.holds(numbers[at - 2]))
         )
-        meanings = self._meanings[spans.names]
-        keep = (meanings != "") & (cued | ~self._wordlike[spans.names])
-        return words.findings(at[keep], meanings[keep])
+        keep = self._listed[spans.names] & (cued | ~self._wordlike[spans.names])
+        return Findings(words.rows[at[keep]], self._names, self._choices[spans.names[keep]])

@@ -1,11 +1,9 @@
-"""Cuts a batch of posts into words once, so that every finder works on arrays of word numbers."""
+"""A batch of posts as one run of bytes, cut into words once for every finder."""
 
 import string
-import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -13,87 +11,56 @@ from numpy.typing import NDArray
 
 Positions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Finding = tuple[int, str]
-"""A post's row in its batch, and something that it names."""
+Bytes = NDArray[np.uint8]
 
-DATA = Path(__file__).parent / "data"
-_UNKNOWN = 0
-_BETWEEN_POSTS = "\x00"
+BETWEEN_POSTS = "\x00"
+_MARGIN_WORDS = 16
+_MARGIN = f" {BETWEEN_POSTS}".encode() * _MARGIN_WORDS + b" " * 8
+_SPACE = ord(" ")
 # "@" and "_" stay inside words, so that a handle such as @drm_kota names no place.
 _GAPS = bytes(b for b in range(1, 128) if not chr(b).isalnum() and chr(b) not in "@_")
 _FOLD = bytes.maketrans(
     _GAPS + string.ascii_uppercase.encode(), b" " * len(_GAPS) + string.ascii_lowercase.encode()
 )
-_NOISE = r"https?://[!-~]+|[^\x01-\x7f\p{L}\p{M}\p{Nd}]+"
-_MARGIN = f" {_BETWEEN_POSTS}" * 8 + " "
-
-
-def words_of(phrase: str) -> tuple[str, ...]:
-    """The words of a name, in the form that posts are cut into."""
-    return tuple(phrase.encode().translate(_FOLD).decode().split())
-
-
-@cache
-def word_lists() -> Mapping[str, list[str]]:
-    """The packaged lists of everyday words, by name."""
-    lists = tomllib.loads((DATA / "words.toml").read_text("utf-8"))
-    return {name: words.split() for name, words in lists.items()}
-
-
-class Vocabulary:
-    """Numbers the words that finders ask about. Add them all before cutting the first batch."""
-
-    def __init__(self) -> None:
-        self._numbers = {" ": _UNKNOWN, _BETWEEN_POSTS: 1}
-        self._enum: pl.Enum | None = None
-
-    def add(self, words: Iterable[str]) -> list[int]:
-        return [self._numbers.setdefault(word, len(self._numbers)) for word in words]
-
-    def table(self, values: Mapping[str, int]) -> "Table":
-        numbers = self.add(values)
-        # The spare last cell answers for every word that is added later.
-        cells = np.zeros(len(self._numbers) + 1, np.int32)
-        cells[numbers] = list(values.values())
-        return Table(cells)
-
-    def group(self, words: Iterable[str]) -> "Table":
-        return self.table(dict.fromkeys(words, 1))
-
-    def cut(self, texts: pl.Series) -> "Words":
-        if self._enum is None:
-            self._enum = pl.Enum(list(self._numbers))
-        posts = texts.str.replace_all(_NOISE, " ").to_list()
-        raw = (_MARGIN + f" {_BETWEEN_POSTS} ".join(posts) + _MARGIN).encode()
-        pieces = pl.Series([raw.translate(_FOLD)]).cast(pl.String).str.split(" ")[0]
-        sizes = pieces.str.len_bytes().to_numpy().astype(np.intp)
-        known = pieces.cast(self._enum, strict=False).to_physical().fill_null(_UNKNOWN)
-        filled = np.flatnonzero(sizes)
-        numbers = known.to_numpy()[filled].astype(np.intp)
-        ends = (np.cumsum(sizes + 1) - 1)[filled]
-        rows = np.cumsum(numbers == 1) - _MARGIN.count(_BETWEEN_POSTS)
-        letters = np.frombuffer(raw, np.uint8)
-        return Words(len(texts), numbers, rows, ends - sizes[filled], ends, letters)
+# Where runs of punctuation, symbols and emoji start and stop, beyond ASCII.
+_SIGNS = (
+    0x80,
+    0xC0,
+    0xD7,
+    0xD8,
+    0x60C,
+    0x620,
+    0x964,
+    0x966,
+    0x2000,
+    0x3040,
+    0xFE00,
+    0xFE70,
+    0xFEFF,
+)
+_DEVANAGARI_DIGITS = {chr(0x966 + digit): str(digit) for digit in range(10)}
 
 
 @dataclass(frozen=True)
-class Table:
-    """A number for some words of the vocabulary, and 0 for the rest."""
+class Findings:
+    """For each thing found, in reading order: its post's row, and its place in `names`."""
 
-    cells: NDArray[np.int32]
+    rows: Positions
+    names: pl.Series
+    choices: Positions
 
-    def __getitem__(self, numbers: Positions) -> NDArray[np.int32]:
-        return self.cells.take(numbers, mode="clip")
-
-    def holds(self, numbers: Positions) -> Mask:
-        return np.not_equal(self[numbers], 0)
+    @classmethod
+    def of_numbers(cls, rows: Positions, numbers: pl.Series) -> "Findings":
+        values = numbers.cast(pl.Int64).to_numpy()
+        _, firsts, choices = np.unique(values, return_index=True, return_inverse=True)
+        return cls(rows, numbers, firsts[choices])
 
 
 @dataclass(frozen=True)
 class Words:
-    """A batch's words, in order.
+    """A batch's words, in order, with their numbers in a vocabulary.
 
-    A marker stands between posts and eight stand at each end, so a finder may look that far
+    A marker stands between posts and sixteen stand at each end, so a finder may look that far
     around any word.
     """
 
@@ -102,7 +69,7 @@ class Words:
     rows: Positions
     starts: Positions
     ends: Positions
-    raw: NDArray[np.uint8]
+    raw: Bytes
 
     def in_capitals(self, at: Positions) -> Mask:
         """Whether words in ASCII letters start and end with a capital."""
@@ -112,53 +79,61 @@ class Words:
         return self.raw[self.starts[at]] <= ord("Z")
 
     def preceded_by(self, at: Positions, character: str) -> Mask:
-        return np.equal(self.raw[self.starts[at] - 1], ord(character))
-
-    def findings(self, at: Positions, values: NDArray[np.object_]) -> list[Finding]:
-        return list(zip(self.rows[at].tolist(), values.tolist(), strict=True))
+        return np.asarray(self.raw[self.starts[at] - 1] == ord(character))
 
 
-@dataclass(frozen=True)
-class Spans:
-    """Where names stand: first word, the word after the last, and the name's place in its list."""
+def join(texts: pl.Series) -> bytes:
+    """The texts without their links, between markers."""
+    text = pl.first().str.replace_all(r"https?://[!-~]+", " ")
+    text = text.str.replace_many(_DEVANAGARI_DIGITS | {BETWEEN_POSTS: " "})
+    joined = texts.to_frame().select(text.str.join(f" {BETWEEN_POSTS} ").cast(pl.Binary))
+    return b"".join([_MARGIN, joined.item(), _MARGIN])
 
-    starts: Positions
-    stops: Positions
-    names: Positions
+
+def rows_of(is_marker: Mask) -> Positions:
+    return np.cumsum(is_marker) - _MARGIN_WORDS
 
 
-class Phrases:
-    """Finds names of one or more words, through a trie. Of two that overlap, the earlier wins."""
+def split(joined: bytes) -> tuple[Positions, Positions, NDArray[np.uint64]]:
+    """Where each word starts and ends, and a hash of it that ignores case."""
+    folded = np.frombuffer(bytearray(joined.translate(_FOLD)), np.uint8)
+    leads = np.flatnonzero(folded >= 0xC0)
+    points, widths = code_points(folded, leads)
+    signs = np.searchsorted(_SIGNS, points, "right") % 2 == 1
+    for offset in range(4):
+        folded[leads[signs & (widths > offset)] + offset] = _SPACE
+    gaps = folded == _SPACE
+    starts, ends = (np.flatnonzero(gaps[1:] != gaps[:-1]) + 1).reshape(-1, 2).T.copy()
+    return starts, ends, _hashes(folded, starts, ends)
 
-    def __init__(self, vocabulary: Vocabulary, names: Sequence[tuple[str, ...]]) -> None:
-        nodes: dict[tuple[str, ...], int] = {}
-        for name in names:
-            for length in range(1, len(name) + 1):
-                nodes.setdefault(name[:length], len(nodes) + 1)
-        self._roots = vocabulary.table({p[0]: node for p, node in nodes.items() if len(p) == 1})
-        steps = {
-            (nodes[prefix[:-1]] << 32) + vocabulary.add(prefix[-1:])[0]: node
-            for prefix, node in nodes.items()
-            if len(prefix) > 1
-        }
-        # The last step is one that nothing takes; it keeps every search inside the array.
-        self._steps, self._targets = np.array([*sorted(steps.items()), (2**62, 0)]).T.copy()
-        self._name_at = np.full(len(nodes) + 1, -1)
-        self._name_at[[nodes[name] for name in names]] = np.arange(len(names))
 
-    def find(self, words: Words) -> Spans:
-        roots = self._roots[words.numbers]
-        starts = np.flatnonzero(roots)
-        names, stops = np.full(len(starts), -1), starts.copy()
-        alive, nodes, length = np.arange(len(starts)), roots[starts].astype(np.int64), 1
-        while len(alive):
-            ends_here = self._name_at[nodes] >= 0
-            names[alive[ends_here]] = self._name_at[nodes[ends_here]]
-            stops[alive[ends_here]] = starts[alive[ends_here]] + length
-            wanted = (nodes << 32) + words.numbers[starts[alive] + length]
-            step = self._steps.searchsorted(wanted)
-            taken = self._steps[step] == wanted
-            alive, nodes, length = alive[taken], self._targets[step[taken]], length + 1
-        keep = names >= 0
-        keep[1:] &= starts[1:] >= np.maximum.accumulate(stops)[:-1]
-        return Spans(starts[keep], stops[keep], names[keep])
+def code_points(raw: Bytes, at: Positions) -> tuple[Positions, Positions]:
+    """Decode the characters of two or more bytes that start at these offsets; give their widths."""
+    one, two, three = (raw[at + offset].astype(np.intp) for offset in range(3))
+    widths = 2 + (one >= 0xE0) + (one >= 0xF0)
+    short, long = (one & 31) << 6 | two & 63, (one & 15) << 12 | (two & 63) << 6 | three & 63
+    return np.choose(widths - 2, [short, long, 0x10000]), widths
+
+
+def hash_each(words: Sequence[str]) -> NDArray[np.uint64]:
+    return split(f" {' '.join(words)}{' ' * 8}".encode())[2]
+
+
+def words_of(phrase: str) -> tuple[str, ...]:
+    """The words of a name, in the form that posts are cut into."""
+    spelt = "".join(" " if bisect(_SIGNS, ord(c)) % 2 or c == BETWEEN_POSTS else c for c in phrase)
+    return tuple(spelt.encode().translate(_FOLD).decode().split())
+
+
+def _hashes(folded: Bytes, starts: Positions, ends: Positions) -> NDArray[np.uint64]:
+    """Mix each word's length with its first, middle and last eight bytes."""
+    eights = np.ndarray((len(folded) - 7,), "<u8", folded.data, strides=(1,))
+    sizes = ends - starts
+    odd = np.uint64(0x9E3779B97F4A7C15)
+    hashes = (eights[starts] << (8 * np.maximum(8 - sizes, 0)).view(np.uint64)) * odd
+    long = np.flatnonzero(sizes > 8)
+    mixed = hashes[long] + sizes[long].view(np.uint64)
+    for offsets in ((starts[long] + ends[long]) // 2 - 4, ends[long] - 8):
+        mixed = ((mixed ^ mixed >> 29) + eights[offsets]) * odd
+    hashes[long] = mixed
+    return np.asarray((hashes ^ hashes >> 32) * odd)
