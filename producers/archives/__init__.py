@@ -1,0 +1,1 @@
+"""Reads files of posts. docs/archives.md says which, and how to add a format."""

@@ -1,0 +1,38 @@
+"""X API v2: search pages, stream lines, and posts that twarc has flattened."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from producers.x import parse as x
+from stream.errors import BadRecordError
+from stream.events import Event
+
+NAME = "X API v2"
+_OWN_KEYS = {"referenced_tweets", "referenced_posts", "note_tweet", "note_post", "__twarc"}
+_OWN_KEYS |= {"edit_history_tweet_ids", "edit_history_post_ids", "public_metrics"}
+
+
+def recognises(record: dict[str, Any]) -> bool:
+    data = record.get("data", record)
+    post = data[0] if isinstance(data, list) and data else data
+    if not isinstance(post, dict) or "text" not in post or not str(post.get("id")).isdecimal():
+        return False
+    # A collector that adds fields of its own, or rewrites times, is better read as a table.
+    if not isinstance(post.get("author", {}), dict) or "username" in post:
+        return False
+    if "created_at" in post and not str(post["created_at"]).endswith("Z"):
+        return False
+    if not _OWN_KEYS.isdisjoint(post):
+        return True
+    if data is record:
+        return "author_id" in post and len(str(post["id"])) >= 18
+    has_envelope = "includes" in record or "matching_rules" in record
+    return has_envelope or post.keys() <= {"id", "text", "created_at", "author_id", "lang"}
+
+
+def parse(raw: bytes, watch: str) -> Sequence[Event]:
+    response = x.decode(raw)
+    events = x.posts(response, watch, NAME)
+    if not (events or response.meta or response.errors or bytes(response.data) == b"[]"):
+        raise BadRecordError("the record holds no post")
+    return events

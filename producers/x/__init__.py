@@ -1,0 +1,1 @@
+"""X: its API's objects, and the live source."""
