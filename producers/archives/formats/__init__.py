@@ -3,7 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from producers.archives.formats import export, graph, sentiment140, snscrape, twint, x_v1, x_v2
+from producers.archives.formats import (
+    export,
+    graph,
+    jetstream,
+    sentiment140,
+    snscrape,
+    twint,
+    x_v1,
+    x_v2,
+)
 from producers.archives.table import Layout, Table
 from stream.events import Event
 
@@ -21,6 +30,7 @@ JSON: tuple[JsonFormat, ...] = (
     x_v1,
     x_v2,
     snscrape,
+    jetstream,
 )
 TABLES: tuple[Callable[[Table], Layout | None], ...] = (
     export.layout,

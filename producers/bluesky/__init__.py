@@ -1,0 +1,1 @@
+"""Bluesky: the Jetstream format, and live collection from it."""
