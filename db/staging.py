@@ -1,0 +1,51 @@
+"""Copies a batch of labelled posts into this connection's temporary table, `staged`."""
+
+import io
+
+import polars as pl
+from sqlalchemy import Connection
+
+KEY = ("watch", "source", "post_id")
+_FIELDS = (
+    *("posted_at", "received_at", "version", "is_repost", "origin", "text", "hashtags"),
+    *("author", "author_id", "url", "repost_of", "reply_to", "media", "import_id"),
+)
+LABELS = (
+    *("voice", "counted", "lang", "sentiment", "confidence", "intent", "urgent", "model"),
+    *("topics", "trains", "stations", "places", "utilities", "coaches", "pnrs", "phones", "extras"),
+)
+COLUMNS = (*KEY, *_FIELDS, *LABELS)
+
+_CREATE = f"""
+    CREATE TEMPORARY TABLE IF NOT EXISTS staged ON COMMIT DELETE ROWS
+    AS SELECT {", ".join(COLUMNS)} FROM store.posts WITH NO DATA
+"""
+# Only these lists can hold a character that is special in an array literal.
+_FREE_LISTS = ("topics", "stations", "places", "utilities")
+
+
+def to_csv(posts: pl.DataFrame) -> bytes:
+    """The rows as COPY wants them: the highest version of each post, in key order."""
+    quoted = '"' + pl.element().str.replace_all(r'(["\\])', r"\$1") + '"'
+    extras = pl.col("extras").list.eval(pl.element().struct.json_encode()).list.join(",")
+    rows = (
+        posts.lazy()
+        .sort(*KEY, "version", descending=[False, False, False, True], maintain_order=True)
+        .filter(pl.struct(KEY).is_first_distinct())
+        .with_columns(
+            pl.col(_FREE_LISTS).list.eval(quoted),
+            extras="[" + extras + "]" if "extras" in posts else None,
+        )
+        .select(COLUMNS)
+        .with_columns(("{" + pl.col(pl.List(pl.String)).list.join(",") + "}").name.keep())
+    )
+    buffer = io.BytesIO()
+    rows.collect().write_csv(buffer, include_header=False)
+    return buffer.getvalue()
+
+
+def stage(connection: Connection, rows: bytes) -> None:
+    cursor = connection.connection.cursor()
+    cursor.execute(_CREATE)
+    cursor.copy_expert("COPY staged FROM STDIN (FORMAT csv)", io.BytesIO(rows), size=1 << 20)
+    cursor.close()
