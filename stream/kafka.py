@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from kafka import KafkaAdminClient, errors
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition, errors
 
 from stream.errors import TracksideError, UnavailableError
 
 log = logging.getLogger(__name__)
 _DAY_MS = 86_400_000
+_CALL_MS = 10_000
 _REFUSALS = (
-    errors.AuthenticationFailedError,
     errors.SaslAuthenticationFailedError,
     errors.UnsupportedSaslMechanismError,
     errors.TopicAuthorizationFailedError,
@@ -23,6 +23,25 @@ _REFUSALS = (
     errors.InvalidReplicationFactorError,
     errors.KafkaConfigurationError,
 )
+
+
+class _BootstrapLog(logging.Filter):
+    """kafka-python turns a wrong password into a timeout, and gives the cause only to its log."""
+
+    _failure: object = None
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if str(record.msg).startswith("Bootstrap connection to") and isinstance(record.args, tuple):
+            self._failure = record.args[1]
+        return True
+
+    def take_failure(self) -> object:
+        failure, self._failure = self._failure, None
+        return failure
+
+
+_bootstrap = _BootstrapLog()
+logging.getLogger("kafka.net.manager").addFilter(_bootstrap)
 
 
 @dataclass(frozen=True)
@@ -50,11 +69,12 @@ class Broker:
         """Turn kafka-python's exceptions into a refusal to act on, or an outage to wait out."""
         try:
             yield
-        except _REFUSALS as error:
-            raise TracksideError(
-                f"Kafka at {self.servers} refused: {error}. Check the TRACKSIDE_KAFKA_* settings."
-            ) from error
         except errors.KafkaError as error:
+            cause = _bootstrap.take_failure() or error
+            if isinstance(cause, _REFUSALS) or "CERTIFICATE_VERIFY_FAILED" in str(cause):
+                raise TracksideError(
+                    f"Kafka at {self.servers} refused: {cause}. Check the TRACKSIDE_KAFKA settings."
+                ) from error
             raise UnavailableError(
                 f"Kafka at {self.servers} does not answer ({type(error).__name__})."
             ) from error
@@ -74,3 +94,16 @@ class Broker:
             except errors.TopicAlreadyExistsError:
                 return
             log.info("Created the topic %s with %d partitions", self.topic, self.partitions)
+
+    def backlog(self) -> int:
+        """How many of the topic's records the group has yet to store."""
+        options = {**self.options(), "group_id": self.group, "enable_auto_commit": False}
+        with self.errors(), KafkaConsumer(**options, allow_auto_create_topics=False) as consumer:
+            parts = [
+                TopicPartition(self.topic, n) for n in consumer.partitions_for_topic(self.topic)
+            ]
+            oldest = consumer.beginning_offsets(parts, _CALL_MS)
+            return sum(
+                end - max(oldest[part], consumer.committed(part, timeout_ms=_CALL_MS) or 0)
+                for part, end in consumer.end_offsets(parts, _CALL_MS).items()
+            )

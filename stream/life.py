@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Life:
@@ -9,7 +11,8 @@ class Life:
 
     def __init__(self) -> None:
         self._stop = threading.Event()
-        self.last_beat = time.monotonic()
+        self._last_beat = time.monotonic()
+        self._excused = False
 
     @property
     def stopping(self) -> bool:
@@ -19,7 +22,20 @@ class Life:
         self._stop.set()
 
     def beat(self) -> None:
-        self.last_beat = time.monotonic()
+        self._last_beat = time.monotonic()
+
+    def silent_seconds(self) -> float:
+        return 0 if self._excused else time.monotonic() - self._last_beat
+
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """For one long call that cannot beat."""
+        self._excused = True
+        try:
+            yield
+        finally:
+            self.beat()
+            self._excused = False
 
     def wait(self, seconds: float) -> None:
         """Pause without counting as hung. Returns at once when asked to stop."""

@@ -59,7 +59,7 @@ def _watch(life: Life, done: threading.Event, health_file: Path, hang_seconds: i
     running_at = time.monotonic()
     while True:
         now = time.monotonic()
-        silent = now - life.last_beat
+        silent = life.silent_seconds()
         if not life.stopping:
             running_at = now
         if silent > hang_seconds or now - running_at > _STOP_SECONDS:

@@ -20,3 +20,4 @@ ModelName = Annotated[
         help="accurate, fast, a folder or a Hugging Face name. By default, the watch's own.",
     ),
 ]
+Demo = Annotated[bool, typer.Option("--demo", help="Use the database that `demo` filled.")]

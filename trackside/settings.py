@@ -25,6 +25,7 @@ class Settings(BaseSettings):
 
     home: Path = user_data_path("trackside")
     database_url: SecretStr | None = None
+    database_name: str = "trackside"
     database_port: Port = 54329
     analyst_password: SecretStr | None = None
     retention_days: PositiveInt | None = None
@@ -93,12 +94,17 @@ class Settings(BaseSettings):
             raise TracksideError(f"There is no watch {name!r}. Choose from {', '.join(watches)}.")
         return watches[name]
 
+    def for_demo(self) -> "Settings":
+        """The demo has a database of its own, and touches no broker or alert channel."""
+        unset = dict.fromkeys(("database_url", "kafka", "retention_days", "alert_urls"))
+        return self.model_copy(update={**unset, "database_name": "demo", "watches": {}})
+
     def broker(self) -> "Broker | None":
         if self.kafka is None:
             return None
         from stream.kafka import Broker
 
-        security = {
+        security: dict[str, object] = {
             "security_protocol": self.kafka_security_protocol,
             "ssl_cafile": self.kafka_ca_file,
             "ssl_certfile": self.kafka_cert_file,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from trackside import logs
@@ -13,17 +13,16 @@ if TYPE_CHECKING:
     from classifier.labeller import Labeller
     from consumers.pipeline import Pipeline
     from db.connection import Database
-
     from stream.life import Life
     from stream.sink import Sink
     from stream.watch import Watch
 
 
-def start() -> Settings:
+def start(*, demo: bool = False) -> Settings:
     """Every command's first step: read the settings and set up the logs."""
     settings = read_settings()
     logs.configure(settings.log_level, settings.log_format)
-    return settings
+    return settings.for_demo() if demo else settings
 
 
 def labeller(settings: Settings, watch: Watch, model: str | None) -> Labeller:
@@ -33,12 +32,17 @@ def labeller(settings: Settings, watch: Watch, model: str | None) -> Labeller:
 
 
 @contextmanager
-def database(settings: Settings, life: Life | None = None) -> Iterator[Database]:
-    """The migrated database. A daemon passes its `life`, and then waits for one that is down."""
+def database(
+    settings: Settings, life: Life | None = None, watches: Sequence[Watch] = ()
+) -> Iterator[Database]:
+    """The migrated database. A daemon passes its `life`, and then waits for one that is down.
+
+    A command that stores posts passes their `watches`. One that only reads passes none, so that
+    running it without the config file changes nothing.
+    """
     from db.cluster import Cluster
     from db.connection import Database
-    from db.schema import prepare
-
+    from db.schema import prepare, record_watches
     from stream.patience import patiently
 
     with ExitStack() as stack:
@@ -49,18 +53,25 @@ def database(settings: Settings, life: Life | None = None) -> Iterator[Database]
         else:
             cluster = Cluster(settings.home)
             stack.enter_context(cluster.running())
-            url, analyst_password = cluster.url(), cluster.analyst_password
+            url, analyst_password = cluster.url(settings.database_name), cluster.analyst_password
         opened = stack.enter_context(Database(url))
-        patiently(lambda: prepare(opened, analyst_password), life)
+        # A migration or a new time zone can take longer than a daemon may otherwise be silent.
+        with life.excused() if life else nullcontext():
+            patiently(lambda: prepare(opened, analyst_password), life)
+            patiently(lambda: record_watches(opened, watches), life)
         yield opened
 
 
+@contextmanager
 def pipeline(
-    settings: Settings, opened: Database, watches: Sequence[Watch], model: str | None
-) -> Pipeline:
+    settings: Settings, models: Mapping[Watch, str | None], life: Life | None = None
+) -> Iterator[Pipeline]:
+    """The label-and-store step for these watches, each with a model or None for its own."""
     from consumers.pipeline import Pipeline
 
-    return Pipeline(opened, watches, {w.name: labeller(settings, w, model) for w in watches})
+    labellers = {watch: labeller(settings, watch, model) for watch, model in models.items()}
+    with database(settings, life, list(models)) as opened:
+        yield Pipeline(opened, labellers, settings.retention_days)
 
 
 @contextmanager
@@ -76,10 +87,8 @@ def sink(
         with Publisher(broker, life) as publisher:
             yield publisher
     else:
-        from consumers.direct import DirectSink
+        from consumers.storer import Storer
 
-        with (
-            database(settings, life) as opened,
-            DirectSink(pipeline(settings, opened, watches, model), life) as direct,
-        ):
-            yield direct
+        models = dict.fromkeys(watches, model)
+        with pipeline(settings, models, life) as step, Storer(step, life) as storer:
+            yield storer
