@@ -1,0 +1,1 @@
+"""Models that users bring: trained on their own labels, or taken from Hugging Face."""

@@ -1,0 +1,1 @@
+"""Scores predictions against known labels, and ranks recipes."""
