@@ -44,9 +44,11 @@ def _without_nul(text: pl.Expr) -> pl.Expr:
 
 
 def _hashtags() -> pl.Expr:
-    # Links are matched as well and then dropped, so that a link's fragment is no hashtag.
-    found = pl.col("text").str.extract_all(r"(?i:https?://|www\.)\S+|&#\w+;|[#＃]\w+")
-    listed = pl.col("hashtags").fill_null([])
-    tag = pl.element().str.strip_chars_start("#＃").str.to_lowercase()
-    is_tag = tag.str.contains(rf"^\w{{1,{MAX_HASHTAG_CHARACTERS}}}$") & tag.str.contains(r"\D")
-    return found.list.concat(listed).list.eval(tag.filter(is_tag)).list.unique(maintain_order=True)
+    # Neither a link's fragment nor a character reference is a hashtag.
+    text = pl.col("text").str.replace_all(r"(?:://|www\.)\S*#\S*|&#\w+;", "")
+    found = text.str.replace_all("＃", "#", literal=True).str.extract_all(r"#\w+")
+    each = pl.element()
+    listed = pl.col("hashtags").fill_null([]).list.eval(each.filter(each.str.contains(r"^#?\w+$")))
+    tags = found.list.concat(listed).list.eval(each.str.strip_prefix("#").str.to_lowercase())
+    fits = (each.str.len_chars() <= MAX_HASHTAG_CHARACTERS) & each.str.contains(r"\D")
+    return tags.list.eval(each.filter(fits)).list.unique(maintain_order=True)

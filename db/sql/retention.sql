@@ -15,14 +15,15 @@ gone AS (
 ),
 kept AS (
     INSERT INTO store.retired_tallies AS r
-    SELECT t.watch, kind, quarter, key, t.lang,
+    SELECT t.watch, kind, at, key, t.lang,
         sum(negative), sum(neutral), sum(positive), sum(left_out)
-    FROM gone p, store.tallies(
-        p.watch, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
+    FROM gone p, date_bin('15 minutes', posted_at, 'epoch') quarter, store.tallies(
+        p.watch, quarter, quarter, p.counted, p.sentiment, p.lang, p.model,
         p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
     ) t
+    WHERE posted_at IS NOT NULL
     GROUP BY 1, 2, 3, 4, 5
-    ON CONFLICT (watch, kind, quarter, key, lang) DO UPDATE SET
+    ON CONFLICT (watch, kind, at, key, lang) DO UPDATE SET
         negative = r.negative + excluded.negative,
         neutral = r.neutral + excluded.neutral,
         positive = r.positive + excluded.positive,

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import psycopg2
 import pytest
-from kafka import KafkaAdminClient, KafkaProducer, TopicPartition
+from kafka import KafkaAdminClient, KafkaProducer, TopicPartition, errors
 
 from producers.publisher import Publisher
 from stream import wire
@@ -56,9 +56,10 @@ def test_two_consumers_store_what_a_replay_without_kafka_stores(
     with closing(KafkaAdminClient(**broker.options())) as admin:
 
         def both_have_partitions():
-            if broker.group not in str(admin.list_groups()):
+            try:
+                group = admin.describe_groups([broker.group])[broker.group]
+            except errors.BrokerResponseError:  # the group is not there yet
                 return False
-            group = admin.describe_groups([broker.group])[broker.group]
             return len(group["members"]) == 2 and group["group_state"] == "Stable"
 
         wait_until(both_have_partitions)

@@ -1,18 +1,19 @@
 -- Triggers keep the rollups equal to a recount, whichever statement changes the posts.
 
--- A signed change to the counts of one quarter of an hour. Every time zone's hours are whole
--- quarters. `kind` is topic, train, station, place, utility, hashtag, or all, whose key is the model.
+-- A tally is a signed change to the counts at some time. `kind` is topic, train, station, place,
+-- utility, hashtag, or all, whose key is the model. Those of retired posts are kept by quarter of
+-- an hour, since every time zone's hours are whole quarters.
 CREATE TABLE store.retired_tallies (
     watch text COLLATE "C",
     kind text COLLATE "C",
-    quarter timestamptz,
+    at timestamptz,
     key text COLLATE "C",
     lang text COLLATE "C",
     negative integer NOT NULL,
     neutral integer NOT NULL,
     positive integer NOT NULL,
     left_out integer NOT NULL,
-    PRIMARY KEY (watch, kind, quarter, key, lang)
+    PRIMARY KEY (watch, kind, at, key, lang)
 );
 COMMENT ON TABLE store.retired_tallies IS
     'Counts of the posts that retention removed, kept so that a new time zone can regroup them.';
@@ -44,27 +45,29 @@ CREATE TABLE store.hourly (
 CREATE TABLE store.daily (LIKE store.hourly INCLUDING ALL) WITH (fillfactor = 80);
 ALTER TABLE store.daily ALTER period TYPE date;
 
--- What one post adds. It takes columns because PostgreSQL 15 cannot plan this over a whole row.
+-- What one post adds. Keys that have hours are put at `hour`, and the others at `day`: the coarser
+-- these are, the fewer tallies remain after summing.
+-- It takes columns because PostgreSQL 15 cannot plan this over a whole row.
 CREATE FUNCTION store.tallies(
-    watch text, posted_at timestamptz, counted boolean, sentiment text, lang text, model text,
-    topics text[], trains text[], stations text[], places text[], utilities text[], hashtags text[]
+    watch text, hour timestamptz, day timestamptz, counted boolean, sentiment text, lang text,
+    model text, topics text[], trains text[], stations text[], places text[], utilities text[],
+    hashtags text[]
 ) RETURNS SETOF store.retired_tallies
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT watch, keys.kind, date_bin('15 minutes', posted_at, 'epoch'), keys.key, keys.lang,
+    SELECT watch, keys.*,
         (counted AND sentiment = 'negative')::integer,
         (counted AND sentiment = 'neutral')::integer,
         (counted AND sentiment = 'positive')::integer,
         (NOT counted)::integer
     FROM (
-        SELECT 'all', model, lang
-        UNION ALL SELECT 'topic', unnest(topics), lang WHERE topics <> '{}'
-        UNION ALL SELECT 'train', unnest(trains), '' WHERE trains <> '{}'
-        UNION ALL SELECT 'station', unnest(stations), '' WHERE stations <> '{}'
-        UNION ALL SELECT 'place', unnest(places), '' WHERE places <> '{}'
-        UNION ALL SELECT 'utility', unnest(utilities), '' WHERE utilities <> '{}'
-        UNION ALL SELECT 'hashtag', unnest(hashtags), '' WHERE hashtags <> '{}'
-    ) AS keys (kind, key, lang)
-    WHERE posted_at IS NOT NULL
+        SELECT 'all', hour, model, lang
+        UNION ALL SELECT 'topic', hour, unnest(topics), lang WHERE cardinality(topics) > 0
+        UNION ALL SELECT 'train', day, unnest(trains), '' WHERE cardinality(trains) > 0
+        UNION ALL SELECT 'station', day, unnest(stations), '' WHERE cardinality(stations) > 0
+        UNION ALL SELECT 'place', day, unnest(places), '' WHERE cardinality(places) > 0
+        UNION ALL SELECT 'utility', day, unnest(utilities), '' WHERE cardinality(utilities) > 0
+        UNION ALL SELECT 'hashtag', day, unnest(hashtags), '' WHERE cardinality(hashtags) > 0
+    ) keys
 $$;
 
 -- Rows are locked in key order, so that writers queue and do not deadlock.
@@ -74,8 +77,8 @@ DECLARE
     emptied tid[];
 BEGIN
     FOR grain IN VALUES
-        ('hourly', 'date_trunc(''hour'', quarter, timezone)', 'kind IN (''all'', ''topic'')'),
-        ('daily', '(quarter AT TIME ZONE timezone)::date', 'true')
+        ('hourly', 'date_trunc(''hour'', at, timezone)', 'kind IN (''all'', ''topic'')'),
+        ('daily', '(at AT TIME ZONE timezone)::date', 'true')
     LOOP
         EXECUTE format($sql$
             WITH changed AS (
@@ -108,10 +111,17 @@ DECLARE
 BEGIN
     PERFORM store.add_tallies(array_agg(summed::store.retired_tallies))
     FROM (
-        SELECT t.watch, t.kind, t.quarter, t.key, t.lang, sign * sum(t.negative),
+        SELECT t.watch, t.kind, t.at, t.key, t.lang, sign * sum(t.negative),
             sign * sum(t.neutral), sign * sum(t.positive), sign * sum(t.left_out)
-        FROM changed p, store.tallies(
-            p.watch, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
+        FROM (
+            SELECT changed.*,
+                date_trunc('hour', posted_at, timezone) AS hour,
+                date_trunc('day', posted_at, timezone) AS day
+            FROM changed JOIN store.watches ON name = watch
+            WHERE posted_at IS NOT NULL
+            OFFSET 0  -- convert each post's time once, and not for each of its keys
+        ) p, store.tallies(
+            p.watch, p.hour, p.day, p.counted, p.sentiment, p.lang, p.model,
             p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
         ) t
         GROUP BY 1, 2, 3, 4, 5
@@ -139,13 +149,13 @@ BEGIN
     PERFORM store.add_tallies(array_agg(tally::store.retired_tallies))
     FROM (
         SELECT t.* FROM store.posts p, store.tallies(
-            p.watch, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
+            p.watch, p.posted_at, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
             p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
         ) t
-        WHERE p.watch = NEW.name
+        WHERE p.watch = NEW.name AND p.posted_at IS NOT NULL
         UNION ALL SELECT * FROM store.retired_tallies WHERE watch = NEW.name
     ) tally
-    GROUP BY date_bin('1 day', quarter, 'epoch');
+    GROUP BY date_bin('1 day', at, 'epoch');
     RETURN NULL;
 END $$;
 CREATE TRIGGER regroup AFTER UPDATE ON store.watches
