@@ -30,7 +30,10 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         torch.manual_seed(0)
         self.heads = tuple(heads)
         self.tokenizer = AutoTokenizer.from_pretrained(base)
-        self.encoder = AutoModel.from_pretrained(base, use_safetensors=True)
+        # On a CPU and short texts, the fused attention's backward pass is the slower one.
+        self.encoder = AutoModel.from_pretrained(
+            base, use_safetensors=True, attn_implementation="eager"
+        )
         self.output = torch.nn.Linear(
             2 * self.encoder.config.hidden_size, sum(len(head.classes) for head in heads)
         )
