@@ -19,6 +19,8 @@ _SECOND = 1_000_000
 _REWIND = 10 * _SECOND
 _SAVE_EVERY = 5 * _SECOND
 _LONGEST_LULL = 60 * _SECOND
+# Any host keeps this much, so a shorter silence was the network's own.
+_SURELY_KEPT = 3_600 * _SECOND
 
 
 class _State(msgspec.Struct):
@@ -47,7 +49,7 @@ def _follow(url: str, state: StateFile[_State], sieve: Sieve, outlet: Outlet) ->
             if not times:
                 continue
             if saved is None:
-                _record_gaps(cursors, min(times[0], connected_at), outlet)
+                _record_gaps(cursors, connected_at, min(times[0], connected_at), outlet)
             state.value.cursors |= dict.fromkeys(cursors, times[-1])
             if events or saved is None or times[-1] - saved > _SAVE_EVERY:
                 state.save()
@@ -55,9 +57,9 @@ def _follow(url: str, state: StateFile[_State], sieve: Sieve, outlet: Outlet) ->
             outlet.heartbeat()
 
 
-def _record_gaps(cursors: dict[str, int], resumed_at: int, outlet: Outlet) -> None:
+def _record_gaps(cursors: dict[str, int], now: int, resumed_at: int, outlet: Outlet) -> None:
     """Given a cursor older than what it keeps, Jetstream starts later without saying so."""
     for watch, cursor in cursors.items():
-        if resumed_at - cursor > _LONGEST_LULL:
+        if now - cursor > _SURELY_KEPT and resumed_at - cursor > _LONGEST_LULL:
             reason = "further back than Jetstream keeps"
             outlet.gap(watch, cursor / _SECOND, resumed_at / _SECOND, reason)
