@@ -149,6 +149,19 @@ def _config_file() -> dict[str, Any]:
     if not named and not path.exists():
         return {}
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise TracksideError(f"Cannot read the config file {path}: {error}.") from None
+    return dict(_anchored(config, "", path.absolute().parent))
+
+
+def _anchored(value: Any, key: str, folder: Path) -> Any:
+    """Files and models that lie beside the config file are found from any working folder."""
+    if isinstance(value, dict):
+        return {name: _anchored(inner, name, folder) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_anchored(inner, key, folder) for inner in value]
+    if isinstance(value, str) and key.endswith(("_file", "model", "models")):
+        beside = folder / Path(value).expanduser()
+        return str(beside) if beside.exists() and value not in ("fast", "accurate") else value
+    return value
