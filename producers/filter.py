@@ -10,6 +10,9 @@ from stream.events import Event, Post
 from stream.frames import LINK
 from stream.watch import Watch
 
+# Unicode's composed form leaves these in two parts.
+_NUKTA_LETTERS = list(map(chr, range(0x958, 0x960)))
+
 
 class Filter:
     """Terms match whole, in any case, and never inside a link. No terms match nothing."""
@@ -63,12 +66,14 @@ class Filter:
 
 def _spellings(terms: Iterable[str]) -> set[str]:
     """Keyboards differ in whether an accent or a nukta is a character of its own."""
-    return {
-        spelling.lower()
-        for term in terms
-        if term
-        for spelling in (term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD")))
-    }
+    found = set()
+    for term in filter(None, map(str.lower, terms)):
+        joined = unicodedata.normalize("NFC", term)
+        found |= {term, joined, unicodedata.normalize("NFD", term)}
+        for letter in _NUKTA_LETTERS:
+            joined = joined.replace(unicodedata.normalize("NFD", letter), letter)
+        found.add(joined)
+    return found
 
 
 def _escape(term: str) -> str:

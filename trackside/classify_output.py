@@ -1,8 +1,8 @@
 """Labelled posts as `classify` prints them."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 import polars as pl
 
@@ -14,12 +14,21 @@ from stream.errors import TracksideError
 from stream.events import Post, Reject
 from stream.frames import to_frame
 from stream.watch import Watch
+from trackside import output
 from trackside.replay_display import warn_of_reject
 
 _FIRST = ("post_id", "text", "lang", "hashtags", "voice", "is_repost", "counted")
-_NOT_IN_TABLE = {*_FIRST, "model", "coaches", "pnrs", "phones"}
-# A post must not be able to send commands to the terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# What a terminal has no room for.
+_NOT_IN_TABLE = (
+    "post_id",
+    *_FIRST[2:],
+    "model",
+    "coaches",
+    "pnrs",
+    "phones",
+    "places",
+    "utilities",
+)
 
 
 def labelled(
@@ -67,28 +76,9 @@ def _csv(frames: Iterable[pl.DataFrame]) -> None:
 
 
 def _table(frames: Iterable[pl.DataFrame]) -> None:
-    """A line a post, with the text last so that no width has to be known in advance."""
-    widths: dict[str, int] = {}
-    for frame in frames:
-        names = [name for name in frame.columns if name not in _NOT_IN_TABLE]
-        cells = {name: list(map(_cell, frame[name].to_list())) for name in names}
-        if not widths:
-            widths = {n: max(len(n), *map(len, cells[n])) for n in names if any(cells[n])}
-            print(*(name.ljust(width) for name, width in widths.items()), "text", sep="  ")
-        for row, text in enumerate(frame["text"]):
-            labels = (cells[name][row].ljust(width) for name, width in widths.items())
-            print(*labels, _CONTROL.sub(" ", text), sep="  ")
-
-
-def _cell(value: object) -> str:
-    match value:
-        case list():
-            return ",".join(value)
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return f"{value:.2f}"
-    return "" if value is None else str(value)
+    batches = (frame.select(pl.exclude(_NOT_IN_TABLE)) for frame in frames)
+    if (first := next(batches, None)) is not None:
+        output.write_table(first.columns, (frame.rows() for frame in chain([first], batches)))
 
 
 WRITERS: dict[str, Callable[[Iterable[pl.DataFrame]], None]] = {

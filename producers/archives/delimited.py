@@ -2,120 +2,62 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from producers.archives import columns
+from producers.archives.dialect import KINDS, Dialect, sniff
 from producers.archives.files import NotPostsError
 from producers.archives.table import Bad, Block, Table
 from producers.archives.text import MAX_RECORD_CHARACTERS, TOO_LONG, Text
 
-_KINDS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
-_TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
-_BAD_QUOTE = "a quoted cell is not closed, or has a bare quote in it"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _NOT_TEXT = ("%PDF", "<?xml", "<!doctype", "<!DOCTYPE", "<html", "{\\rtf")
+_BAD_QUOTE = "a quoted cell is not closed, or has a bare quote in it"
 
 csv.field_size_limit(MAX_RECORD_CHARACTERS)
 
 
-@dataclass
-class _Dialect:
-    delimiter: str
-    header: list[str]
-    titles: list[list[str]]
-    title_lines: int
-    # How a table typed by hand looks: a space after every delimiter.
-    spaced: bool
-    score: int
-    # The share of rows that are as wide as the header.
-    regular: float
-    quoted: bool = True
-
-
 def table(text: Text, text_column: str | None) -> Table:
     start = text.start()
-    if start.startswith(_NOT_TEXT) or len(_CONTROL.findall(start)) > 8 + len(start) / 20:
+    if start.startswith(_NOT_TEXT) or len(_CONTROL.findall(start)) > 4 + len(start) / 20:
         raise NotPostsError(
             f"{text.file.name} is not a table, JSON or plain text. Save it as CSV or xlsx."
         )
-    lines = [line + "\n" for line in start.split("\n")]
-    dialect = max(
-        (_dialect(lines, delimiter, text_column) for delimiter in _KINDS),
-        key=lambda d: (d.score, len(d.header) > 1 and d.regular > 0.5, d.regular, len(d.header)),
-    )
-    if not _is_table(dialect, bool(text_column or _TABLE_NAME.search(text.file.name)), lines):
+    if not start.strip():
+        state = "damaged. Get a new copy" if text.file.damage else "empty"
+        raise NotPostsError(f"{text.file.name} is {state}.")
+    dialect = sniff(text.file.name, start, text_column)
+    if dialect is None and re.search(r"\.(json|jsonl|ndjson|js)(\.\w+)?$", text.file.name):
+        raise NotPostsError(f"{text.file.name} does not start as JSON does. Check its first line.")
+    if dialect is None:
         return Table("one post a line", ["text"], partial(_lines, text))
-    if dialect.delimiter == "\t":
-        dialect.quoted = _quotes_cells(lines[dialect.title_lines : -1] or lines, dialect)
     read = partial(_blocks, text, dialect)
-    return Table(_KINDS[dialect.delimiter], dialect.header, read, dialect.titles)
-
-
-def _dialect(lines: list[str], delimiter: str, text_column: str | None) -> _Dialect:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    ends, rows = [0], []
-    for row in islice(reader, columns.MAX_TITLE_ROWS):
-        rows.append(row)
-        ends.append(reader.line_num)
-    at = columns.find_header(rows, text_column)
-    line = lines[ends[at]]
-    spaced = 0 < line.count(delimiter) == line.count(delimiter + " ")
-    header = next(csv.reader(lines[ends[at] :], delimiter=delimiter, skipinitialspace=spaced))
-    widths = Counter(len(row) for row in rows[at:] if row)
-    regular = widths[len(header)] / max(widths.total(), 1)
-    # Punctuation is ignored in names, so "tweet,text" must not pass for one called "tweettext".
-    unsplit = len(header) == 1 and any(other in line for other in _KINDS)
-    score = 0 if unsplit else columns.header_score(header, text_column)
-    return _Dialect(delimiter, header, rows[:at], ends[at], spaced, score, regular)
-
-
-def _is_table(dialect: _Dialect, said_to_be: bool, lines: list[str]) -> bool:
-    """Sentences have commas too, but with a space after them, and not as many in each."""
-    if len(dialect.header) <= 1:
-        has_titles = any(map(any, dialect.titles))
-        return dialect.score >= 2 and (said_to_be or not has_titles)
-    if said_to_be or dialect.score > 2:
-        return True
-    if dialect.spaced:
-        return dialect.score == 2 and dialect.regular == 1 and len(lines) > 2
-    return dialect.score == 2 or (
-        dialect.regular > 0.9 and sum(map(str.isspace, lines)) + 1 < len(lines)
-    )
-
-
-def _quotes_cells(lines: list[str], dialect: _Dialect) -> bool:
-    """Many programs write tab-separated text as it is, and then a quote is just a character."""
-    lines = [line for line in lines if line.strip()]
-    if any(line.count("\t") != len(dialect.header) - 1 for line in lines):
-        return True
-    try:
-        return sum(1 for _ in csv.reader(lines, delimiter="\t", strict=True)) == len(lines)
-    except csv.Error:
-        return False
+    return Table(KINDS[dialect.delimiter], dialect.header, read, dialect.titles)
 
 
 def _lines(text: Text) -> Iterator[Block]:
     done = 0
     for lines in text.lines():
-        numbers = [number for number, line in enumerate(lines, done + 1) if line.strip()]
-        yield Block(numbers, [[line] for line in lines if line.strip()])
+        posts = {n: line.strip() for n, line in enumerate(lines, done + 1) if line.strip("\x1a \t")}
+        yield Block(list(posts), [[post] for post in posts.values()])
         done += len(lines)
 
 
-def _blocks(text: Text, dialect: _Dialect) -> Iterator[Block]:
+def _blocks(text: Text, dialect: Dialect) -> Iterator[Block]:
     done, waiting = 0, list[str]()
     # pandas leaves a text's carriage returns unquoted. They end lines only if one ends the first.
     newline = None if re.match(r"[^\r\n]*\r[^\r\n]", next(text.pieces(""))) else "\n"
     for lines in chain(text.lines(newline), [[]]):
-        waiting += [line.rstrip("\r") + "\n" for line in lines]
         block = Block()
+        if lines and len(lines[0]) > MAX_RECORD_CHARACTERS:
+            block.bad.append(Bad(done + len(waiting) + 1, lines[0], TOO_LONG))
+            lines[0] = ""
+        waiting += [line.rstrip("\r\x1a") + "\n" for line in lines]
         used = min(max(dialect.title_lines - done, 0), len(waiting))
         while used < len(waiting):
-            used, error = _read_rows(waiting, used, done, dialect, block)
+            used, error = _read_rows(waiting, used, done, dialect, text.ended_mid_line, block)
             if error is None or (lines and "unexpected end" in error):
                 break
             raw, line = waiting[used].removesuffix("\n"), done + used + 1
@@ -123,8 +65,7 @@ def _blocks(text: Text, dialect: _Dialect) -> Iterator[Block]:
                 block.lines += [line] * len(rows)
                 block.rows += rows
             else:
-                too_long = len(raw) > MAX_RECORD_CHARACTERS
-                block.bad.append(Bad(line, raw, TOO_LONG if too_long else _BAD_QUOTE))
+                block.bad.append(Bad(line, raw, _BAD_QUOTE))
             used += 1
         done += used
         del waiting[:used]
@@ -132,7 +73,7 @@ def _blocks(text: Text, dialect: _Dialect) -> Iterator[Block]:
 
 
 def _read_rows(
-    lines: list[str], start: int, done: int, dialect: _Dialect, block: Block
+    lines: list[str], start: int, done: int, dialect: Dialect, ends_mid_line: bool, block: Block
 ) -> tuple[int, str | None]:
     """Add rows to the block up to the first broken one, and say where that starts and why."""
     reader = csv.reader(
@@ -145,39 +86,41 @@ def _read_rows(
     at, width = start, len(dialect.header)
     try:
         for row in reader:
-            if len(row) == width:
+            end = start + reader.line_num
+            is_cut_off = len(row) < width and ends_mid_line and end == len(lines)
+            if len(row) == width or (not is_cut_off and (row := _fitted(row, dialect))):
                 block.lines.append(done + at + 1)
                 block.rows.append(row)
-            elif "".join(row).strip():
-                raw = "".join(lines[at : start + reader.line_num]).removesuffix("\n")
-                _add_uneven(row, raw, done + at + 1, dialect, block)
-            at = start + reader.line_num
+            elif raw := "".join(lines[at:end]).strip(f" \n{dialect.delimiter}"):
+                reason = f"the row does not have the header's {width} cells"
+                block.bad.append(Bad(done + at + 1, raw, reason))
+            at = end
     except csv.Error as error:
         return at, str(error)
     return at, None
 
 
-def _add_uneven(row: list[str], raw: str, line: int, dialect: _Dialect, block: Block) -> None:
+def _fitted(row: list[str], dialect: Dialect) -> list[str]:
+    """A row of another width as it must have been meant, or nothing."""
+    if not "".join(row).strip():
+        return []
     width = len(dialect.header)
-    if "".join(row[width:]).strip():
-        fits, row = width == 1, [raw]
-    else:
-        # Some writers leave out empty cells at the end, but a row cut before its text is no post.
-        texts = columns.candidates(dialect.header, "text")
-        fits = len(row) > (texts[0] if texts else width // 2)
-        row = (row + [""] * width)[:width]
-    if fits:
-        block.lines.append(line)
-        block.rows.append(row)
-    else:
-        block.bad.append(Bad(line, raw, f"the row does not have the header's {width} cells"))
+    text = next(iter(columns.candidates(dialect.header, "text")), width - 1)
+    if not "".join(row[width:]).strip():
+        # Some writers leave out empty cells at the end.
+        return (row + [""] * width)[:width] if len(row) > text else []
+    # Typed by hand, a text has commas but no quotes.
+    end = text + len(row) - width + 1
+    if width == 1 or all(cell.startswith(" ") for cell in row[text + 1 : end]):
+        return [*row[:text], dialect.delimiter.join(row[text:end]), *row[end:]]
+    return []
 
 
-def _read_alone(raw: str, is_last: bool, dialect: _Dialect) -> list[list[str]]:
+def _read_alone(raw: str, is_last: bool, dialect: Dialect) -> list[list[str]]:
     """Read a line that breaks the rules by itself, so that it cannot swallow those that follow."""
     delimiter = dialect.delimiter
     is_cut_off = is_last and delimiter != "\t" and raw.count('"') % 2
-    if is_cut_off or len(raw) > MAX_RECORD_CHARACTERS:
+    if is_cut_off:
         return []
     readings = [[raw.split(delimiter)]]
     if "\r" in raw or '\\"' in raw:

@@ -1,17 +1,13 @@
 """Finds the files behind paths, folders, patterns and zips, and opens them decompressed."""
 
-import bz2
 import glob
-import gzip
 import hashlib
 import io
-import lzma
 import re
 import shutil
 import sys
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -19,19 +15,9 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-import zstandard
-
+from producers.archives.compression import DAMAGE, decompressed
 from stream.errors import TracksideError
 
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": lambda raw: zstandard.ZstdDecompressor(
-        max_window_size=2**31
-    ).stream_reader(raw, read_across_frames=True),
-}
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 # Hidden files, Excel's locks, and what comes along with a data set or an account archive.
 _NOT_DATA = re.compile(
@@ -60,14 +46,8 @@ class File:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        with self.open_raw() as raw:
-            start = raw.read(16)
-            raw.seek(0)
-            opener = next(
-                (f for magic, f in _DECOMPRESSORS.items() if re.match(magic, start)), None
-            )
-            with opener(raw) if opener else raw as content:
-                yield io.BufferedReader(_UpToDamage(self, raw, content))
+        with self.open_raw() as raw, decompressed(raw) as content:
+            yield io.BufferedReader(_UpToDamage(self, raw, content))
 
     def start(self, size: int) -> bytes:
         with self.open() as stream:
@@ -95,7 +75,7 @@ class _UpToDamage(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             data = b"" if self._file.damage else self._content.read1(len(buffer))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             self._file.damage, data = str(error), b""
         self._file.position = self._raw.tell()
         buffer[: len(data)] = data

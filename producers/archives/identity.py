@@ -6,36 +6,41 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from hashlib import blake2b
+from unicodedata import normalize
 
 from producers.archives import platforms
 from producers.archives.occurrences import Occurrences
 
 # What people and tools put around a long number to keep a spreadsheet from rounding it.
-_GUARDED = re.compile(
-    r"""(?:'|="|"|id[:_ ] ?|x)?(\d{10,}(?:_\d+)?|\d+(?=\.0$))(?:\.0+|["'t])?""", re.I
-)
-_DAMAGED = re.compile(r"\d(?:[.,]\d+)?e\+?\d+|\d{16,}\.0+|nan|null|none|n/?a|#.*|-|0", re.I)
+_GUARDED = re.compile(r"""(?:'|="|"|id[:_ ] ?|x)?(\d{10,}(?:_\d+)?)["'t]?""", re.IGNORECASE)
+_AS_FRACTION = re.compile(r"(\d{1,20})[.,]0+")
+_DAMAGED = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?|nan|null|none|n/?a|#\D*|-|0", re.IGNORECASE)
 # Too long for two files to have by chance: a long number, or a long code that is not a counter.
-_WORLDWIDE = re.compile(r"\d{13,}(?:_\d+)?|(?=(?:.*?\d[a-z]){2}|(?:.*?[a-z][A-Z]){2})\S{16,}")
-_PLATFORM = re.compile(r"\d{10,}(?:_\d+)?|at://\S+")
+_WORLDWIDE = re.compile(
+    r"\d{13,20}|(?=(?>.*?\d[a-z]){2}|(?>.*?[a-z][A-Z]){2}|\d{13})\S{16,150}|at://\S{1,150}"
+)
+_PLATFORM = re.compile(r"\d{10,20}|\d{1,20}_\d{1,20}")
 _FILE_ROWS = 3
 _MAX_CHARACTERS = 150
 
 
 def clean(cell: str) -> str:
     """The id in a cell, or nothing where there is none or its digits are lost."""
-    if cell.isdigit() and cell != "0":
+    if not cell or (cell.isdecimal() and cell != "0"):
         return cell
     cell = cell.strip()
-    if _DAMAGED.fullmatch(cell):
-        return ""
-    guarded = _GUARDED.fullmatch(cell)
-    return guarded[1] if guarded else cell
+    if fraction := _AS_FRACTION.fullmatch(cell):
+        cell = fraction[1]
+        if len(cell) > 15 and (float(cell) == int(cell) or _looks_rounded(cell)):
+            return ""
+    if guarded := _GUARDED.fullmatch(cell):
+        return guarded[1]
+    return "" if _DAMAGED.fullmatch(cell) else cell
 
 
-def stands_alone(given: str, on_platform: bool) -> bool:
+def is_worldwide(given: str) -> bool:
     """Whether no other file will use this id for another post."""
-    return bool((on_platform and _PLATFORM.fullmatch(given)) or _WORLDWIDE.fullmatch(given[:200]))
+    return len(given) <= _MAX_CHARACTERS and _WORLDWIDE.fullmatch(given) is not None
 
 
 def as_given(cell: str, made: str) -> str:
@@ -70,8 +75,12 @@ def _shared(ids: Sequence[str], contents: Sequence[object]) -> set[str]:
     return {one for one, found in by_id.items() if one and len(found) > 1}
 
 
+def _mostly(ids: Sequence[str], shared: set[str]) -> bool:
+    return sum(one in shared for one in ids) > len(ids) / 2
+
+
 def _digest(content: str) -> bytes:
-    return blake2b(content.encode(), digest_size=16).digest()
+    return blake2b(normalize("NFC", content).encode(), digest_size=16).digest()
 
 
 def _file_mark(texts: Iterable[str]) -> str:
@@ -98,10 +107,10 @@ class Ids:
         self._rounded = _are_rounded(present)
         # An id that many comments share is that of the post that they stand under.
         self._shared = _shared(given, contents)
-        is_parent = sum(one in self._shared for one in present) > len(present) / 2
-        self.uses_column = not (is_parent or _are_row_numbers(present))
+        self.uses_column = not (_mostly(present, self._shared) or _are_row_numbers(present))
         linked = [platforms.id_in_link(link, source) or "" for link in links]
-        self._uses_links = len(_shared(linked, contents)) <= len(set(linked)) / 10
+        self._shared_links = _shared(linked, contents)
+        self._uses_links = any(links) and not _mostly(linked, self._shared_links)
 
     def of(
         self,
@@ -113,31 +122,27 @@ class Ids:
         occurrences: Occurrences,
     ) -> list[str]:
         ids = list(map(clean, given)) if self.uses_column else [""] * len(given)
-        on_platform = self._source != platforms.UNKNOWN
         nameless: dict[int, bytes] = {}
         for at, one in enumerate(ids):
-            if one:
-                if self._rounded and _looks_rounded(one):
-                    one = ""
-                elif (
-                    stands_alone(one, on_platform) and one not in self._shared and one[-3:] != "000"
-                ):
-                    continue
-            if (
-                self._uses_links
-                and links[at]
-                and (found := platforms.id_in_link(links[at], self._source))
-            ):
-                ids[at] = found
+            if self._rounded and _looks_rounded(one):
+                one = ""
+            # A link is surer than an id, which may have been rounded or be the scraper's own.
+            linked = self._uses_links and platforms.id_in_link(links[at], self._source)
+            if linked and linked not in self._shared_links:
+                ids[at] = one if self._is_platforms(one) and not _looks_rounded(one) else linked
             elif not one:
                 nameless[at] = self._content(texts[at], authors[at], times[at])
-            elif one in self._shared or not stands_alone(one, on_platform):
+            elif one in self._shared or not (self._is_platforms(one) or is_worldwide(one)):
                 content = _digest(f"{authors[at]}\n{texts[at].strip()}")
                 ids[at] = f"{one[:_MAX_CHARACTERS]}~{content[:6].hex()}"
         if nameless:
             for at, one in zip(nameless, occurrences.ids(list(nameless.values())), strict=True):
                 ids[at] = one
         return ids
+
+    def _is_platforms(self, given: str) -> bool:
+        is_known = self._source != platforms.UNKNOWN and given not in self._shared
+        return is_known and _PLATFORM.fullmatch(given) is not None
 
     def _content(self, text: str, author: str, time: datetime | None) -> bytes:
         """A time and an author pin a post down. Without them, each file's "Thanks" is its own."""

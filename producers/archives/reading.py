@@ -9,7 +9,15 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from producers.archives import delimited, formats, json_records, json_table, parquet, workbook
+from producers.archives import (
+    columns,
+    delimited,
+    formats,
+    json_records,
+    json_table,
+    parquet,
+    workbook,
+)
 from producers.archives.files import File, NotPostsError, find, spool
 from producers.archives.options import Options
 from producers.archives.platforms import UNKNOWN
@@ -83,23 +91,15 @@ def open_archives(
     """Every file is recognised before any is read, so a mistake shows before anything is stored."""
     _check(options)
     with ExitStack() as stack:
-        archives, passed_over = [], []
+        archives, passed_over = [], {}
         for file in find(paths, stack):
             try:
                 archives += _recognise(file, watch, options, stack)
             except NotPostsError as error:
                 if file.named:
                     raise
-                passed_over.append(error)
-        if not archives:
-            names = ", ".join(map(str, paths))
-            raise (
-                passed_over[0]
-                if passed_over
-                else TracksideError(f"{names} holds no file of posts.")
-            )
-        for reason in passed_over:
-            log.warning("Passed over: %s", reason)
+                passed_over[file.name] = error
+        _pass_over(passed_over, bool(archives), ", ".join(map(str, paths)))
         yield archives
 
 
@@ -137,26 +137,32 @@ def contents(file: File, options: Options, stack: ExitStack) -> Text | list[Tabl
             return [parquet.table(plain)]
         return list(workbook.tables(plain, text_column))
     text = Text(file, options.encoding or encoding_of(file))
-    return text if json_records.is_json(text.start()) else [delimited.table(text, text_column)]
+    return text if json_records.is_json(text) else [delimited.table(text, text_column)]
 
 
 def readers(
     file: File, tables: list[Table], watch: Watch, options: Options
 ) -> list[tuple[str, Reader]]:
     """A named reader for each table that holds posts. A workbook's other sheets are passed over."""
-    found, passed_over = [], []
+    found, passed_over = [], {}
     for table in tables:
         name = f"{file.name}[{table.sheet}]" if table.sheet else file.name
         layout = next(filter(None, (known(table) for known in formats.TABLES)), Layout(table.kind))
+        if not layout.header and columns.lacks_header(table.header, options.columns.get("text")):
+            layout.header = [str(number) for number in range(1, len(table.header) + 1)]
         try:
             found.append((name, Reader(name, table, layout, watch, options)))
         except NotPostsError as error:
-            passed_over.append(error)
-    if not found:
-        raise passed_over[0] if passed_over else NotPostsError(f"{file.name} is empty.")
-    for reason in passed_over:
-        log.warning("Passed over: %s", reason)
+            passed_over[name] = error
+    _pass_over(passed_over, bool(found), file.name)
     return found
+
+
+def _pass_over(errors: dict[str, NotPostsError], has_others: bool, within: str) -> None:
+    if not has_others:
+        raise next(iter(errors.values()), NotPostsError(f"{within} holds no posts."))
+    for name in errors:
+        log.warning("Passed over %s, in which no posts were found.", name)
 
 
 def _json_format(text: Text) -> formats.JsonFormat | None:
@@ -170,6 +176,7 @@ def _json_format(text: Text) -> formats.JsonFormat | None:
 
 
 def _parsed(text: Text, known: formats.JsonFormat, watch: str) -> Iterator[list[Event | Bad]]:
+    parse = partial(known.parse, watch=watch)
     for records in json_records.split(text):
         block: list[Event | Bad] = []
         for record in records:
@@ -178,7 +185,7 @@ def _parsed(text: Text, known: formats.JsonFormat, watch: str) -> Iterator[list[
                 continue
             line, raw = record
             try:
-                for event in known.parse(raw.encode(), watch):
+                for event in json_records.parsed(raw, parse):
                     block.append(
                         Bad(line, event.raw.decode(), event.reason)
                         if isinstance(event, Reject)

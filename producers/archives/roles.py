@@ -30,6 +30,8 @@ def choose(
     roles["text"] = text
     for role in [role for role in columns.USUAL if role not in roles]:
         free = [c for c in columns.candidates(header, role, text) if c not in roles.values()]
+        if role == "url":
+            free += _columns_of_links(header, sample)
         cells = {c: [row[c].strip() for row in sample if row[c].strip()] for c in free}
         fitting = [column for column in free if _fits(role, cells[column])]
         # A column that starts empty may fill later, but one that has values now is surer.
@@ -40,14 +42,32 @@ def choose(
     return roles
 
 
+def _columns_of_links(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[int]:
+    """Scrapers name this column anything, but only it has a link to a post in every row."""
+    return [
+        column
+        for column, name in enumerate(header)
+        if sample
+        and all(row[column].startswith("http") and _has_id(row[column]) for row in sample[:20])
+        and not columns.ANOTHERS.search(columns.key(name))
+        and not columns.names_text(name, None)
+    ]
+
+
+def _has_id(link: str) -> bool:
+    return platforms.id_in_link(link, platforms.of_link(link) or "") is not None
+
+
 def _fits(role: str, cells: list[str]) -> bool:
     match role:
         case "clock":
             return any(CLOCK.match(cell) and len(cell) < 20 for cell in cells)
         case "is_repost":
             return all(cell.lower() in _FLAGS for cell in cells)
-        case "repost_of" | "reply_to" | "author_id":
+        case "repost_of" | "reply_to" | "author_id" | "media":
             return not any(cell.startswith(("[", "{")) for cell in cells)
+        case "url":
+            return not cells or any("/" in cell for cell in cells)
         case "author":
             return not any(cell.startswith("{") and cell.endswith("}") for cell in cells)
     return True
@@ -61,11 +81,10 @@ def _merit(role: str, cells: list[str]) -> int:
         times = times or [time for time in map(Clock(order="month-first").read, cells) if time]
         return bool(times) + any(time.hour or time.minute for time in times)
     if role == "id":
-        return any(identity.stands_alone(identity.clean(cell), False) for cell in cells) * (
-            len(set(cells)) > len(cells) / 2
-        ) + bool(cells)
-    if role == "url":
-        return bool(cells) + any(
-            platforms.id_in_link(cell, platforms.of_link(cell) or "") for cell in cells
+        distinct = len(set(cells)) > len(cells) / 2
+        return bool(cells) + (
+            distinct and any(map(identity.is_worldwide, map(identity.clean, cells)))
         )
+    if role == "url":
+        return any(map(platforms.of_link, cells)) + any(map(_has_id, cells))
     return bool(cells)

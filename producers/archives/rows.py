@@ -99,6 +99,9 @@ class Reader:
         media, watch = self.cells(rows, "media"), self._watch
         for at, line in enumerate(block.lines):
             try:
+                # A sticker is a comment without words, but a row of totals is no post.
+                if self._to_store and not (texts[at].strip() or times[at] or authors[at]):
+                    raise BadRecordError("the row has no text")
                 yield Post(
                     watch=watch,
                     source=sources[at],

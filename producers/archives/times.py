@@ -31,8 +31,10 @@ CLOCK = re.compile(
     re.IGNORECASE,
 )
 _ZONE = re.compile(
-    r" ?((?:utc|gmt)? ?[+-]\d\d?:?(?:\d\d)?(?: [a-z]+$)?|[a-z][a-z_/. ]*[a-z]$|[a-z]+)"
+    r" ?((?:utc|gmt)? ?[+-]\d\d?:?(?:\d\d)?(?: [a-z]+$)?|[a-z][a-z_/. ]*[a-z]$|[a-z]+)",
+    re.IGNORECASE,
 )
+_DOTTED_CLOCK = re.compile(r"(?<=\d\d),? \d\d?(?:\.\d\d){1,2}(?![\d.])")
 _WORDS = re.compile(r"\d+|[^\s\d,./·-]+")
 NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![\d/])")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?|\d\.\d{9,}e\+?\d\d?", re.IGNORECASE)
@@ -83,6 +85,8 @@ class Clock:
         return datetime.fromtimestamp(number, UTC)
 
     def _spelled(self, value: str) -> datetime:
+        if ":" not in value:
+            value = _DOTTED_CLOCK.sub(lambda found: found[0].replace(".", ":"), value)
         clock = CLOCK.search(value)
         if clock is None:
             day, zone = _day_and_zone(value, "", self.order)
@@ -130,13 +134,13 @@ def order_shown(value: str) -> Order | Literal["either"] | None:
 @lru_cache(maxsize=8192)
 def _day_and_zone(before: str, after: str, order: Order | None) -> tuple[date, tzinfo | None]:
     """From what stands on each side of the time of day, which few rows of a file differ in."""
-    after = re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", after)).strip().lower()
+    after = re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", after)).strip()
     zone = None
     if named := _ZONE.match(after):
         zone = zone_named(named[1])
         if zone:
             after = after[named.end() :]
-        elif named[1] not in ("hrs", "on") and not re.search(r"\d.*\d{4}", after):
+        elif named[1].lower() not in ("hrs", "on") and not re.search(r"\d.*\d{4}", after):
             raise ValueError("an unknown zone")
     return _day(_WORDS.findall(f"{before} {after}".lower()), order), zone
 

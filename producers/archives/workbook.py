@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from producers.archives import columns
 from producers.archives.files import File, NotPostsError
-from producers.archives.json_table import cell
+from producers.archives.json_shapes import cell
 from producers.archives.table import SAMPLE_ROWS, Block, Table
 
 MAGIC = (b"PK\3\4", b"\xd0\xcf\x11\xe0")

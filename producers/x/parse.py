@@ -59,7 +59,7 @@ class _Includes(msgspec.Struct, gc=False):
 
 
 class Rule(msgspec.Struct, gc=False):
-    id: str | int | None = None
+    id: str | int | float | None = None
     tag: str | None = None
 
 

@@ -31,6 +31,7 @@ JSON: tuple[JsonFormat, ...] = (
     x_v2,
     snscrape,
     jetstream,
+    jetstream,
 )
 TABLES: tuple[Callable[[Table], Layout | None], ...] = (
     export.layout,

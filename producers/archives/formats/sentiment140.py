@@ -1,14 +1,16 @@
 """The Sentiment140 data set, which has no header."""
 
-import re
-
 from producers.archives.table import Layout, Table
+from producers.archives.times import Clock
 
 _HEADER = ["polarity", "id", "date", "query", "user", "text"]
-_START = re.compile(r"[024],\d+,\w{3} \w{3} \d\d [\d:]{8} \w+ \d{4}")
 
 
 def layout(table: Table) -> Layout | None:
-    if len(table.header) == len(_HEADER) and _START.fullmatch(",".join(table.header[:3])):
-        return Layout("Sentiment140", header=_HEADER, source="x")
+    match [cell.strip() for cell in table.header]:
+        case ["0" | "2" | "4", number, date, _, _, _, *rest] if number.isdecimal() and not any(
+            rest
+        ):
+            if Clock(order="day-first").read(date):
+                return Layout("Sentiment140", header=_HEADER + rest, source="x")
     return None

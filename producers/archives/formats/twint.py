@@ -12,4 +12,6 @@ def layout(table: Table) -> Layout | None:
         column = table.header.index("created_at")
         if all(row[column].isdecimal() for row in table.sample()):
             columns = {"text": "tweet", "time": "created_at"}
+    if "retweet" in table.header:
+        columns["is_repost"] = "retweet"
     return Layout("twint", columns=columns, source="x")

@@ -1,5 +1,6 @@
 """X API v2: search pages, stream lines, and posts that twarc has flattened."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from stream.errors import BadRecordError
 from stream.events import Event
 
 NAME = "X API v2"
+_TIME = re.compile(r"[\d-]{10}[T ][\d:.]{8,}(Z|[+-]\d\d:?\d\d)")
 _OWN_KEYS = {"referenced_tweets", "referenced_posts", "note_tweet", "note_post", "__twarc"}
 _OWN_KEYS |= {"edit_history_tweet_ids", "edit_history_post_ids", "public_metrics"}
 
@@ -20,7 +22,7 @@ def recognises(record: dict[str, Any]) -> bool:
     # A collector that adds fields of its own, or rewrites times, is better read as a table.
     if not isinstance(post.get("author", {}), dict) or "username" in post:
         return False
-    if "created_at" in post and not str(post["created_at"]).endswith("Z"):
+    if "created_at" in post and not _TIME.fullmatch(str(post["created_at"])):
         return False
     if not _OWN_KEYS.isdisjoint(post):
         return True
