@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trackside import logs
@@ -28,7 +29,12 @@ def start(*, demo: bool = False) -> Settings:
 def labeller(settings: Settings, watch: Watch, model: str | None) -> Labeller:
     from classifier.loading import load
 
-    return load(model or watch.model, watch.topics, stations_file=settings.stations_file)
+    return load(
+        model or watch.model,
+        watch.topics,
+        stations_file=settings.stations_file,
+        extra_models=[Path(folder) for folder in watch.extra_models],
+    )
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from classifier.custom.interface import Options, Trained, need_neural
+from classifier.custom.interface import Options, Predictor, Trained, need_neural
 from classifier.errors import ModelError
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ class Recipe:
         self.check(examples)
         return cast(Trained, import_module(self.module).fit(examples, options))
 
-    def load(self, folder: Path) -> Trained:
-        return cast(Trained, import_module(self.module).load(folder))
+    def load(self, folder: Path) -> Predictor:
+        return cast(Predictor, import_module(self.module).load(folder))
 
     def preload(self) -> None:
         """Import its libraries, so that they do not count as training time."""

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import msgspec
-import numpy as np
 import polars as pl
 
 from classifier.custom.catalogue import Recipe
@@ -57,24 +58,42 @@ def predict_labels(model: Predictor, examples: Examples) -> pl.Series:
     return model.head.labels(model.head.choose(model.predict(examples.posts)))
 
 
-def run(recipe: Recipe, splits: Sequence[Split], options: Options) -> Result:
-    """Score the predictions of all the splits together."""
-    recipe.preload()
-    predicted, seconds = [], np.zeros(2)
-    for learn, test in splits:
+@dataclass(frozen=True)
+class Trial:
+    """One recipe on one split."""
+
+    model: Predictor
+    test: Examples
+    predicted: pl.Series
+    training_seconds: float
+    labelling_seconds: float
+    ran_without: list[str]
+
+    @classmethod
+    def of(cls, recipe: Recipe, learn: Examples, test: Examples, options: Options) -> Self:
+        recipe.preload()
         start = time.process_time()
         model = recipe.fit(learn, options)
         trained = time.process_time()
-        predicted.append(predict_labels(model, test))
-        seconds += trained - start, time.process_time() - trained
-    tested = Examples(splits[0][1].head, pl.concat(test.posts for _, test in splits))
+        predicted = predict_labels(model, test)
+        seconds = trained - start, time.process_time() - trained
+        return cls(model, test, predicted, *seconds, recipe.lacks(learn))
+
+
+def summarise(recipe: Recipe, trials: Sequence[Trial]) -> Result:
+    """Score the predictions of all the trials together."""
+    tested = Examples(trials[0].test.head, pl.concat(trial.test.posts for trial in trials))
     return Result(
         recipe.name,
-        evaluate(tested, pl.concat(predicted)),
-        round(float(seconds[0]) / len(splits), 2),
-        round(len(tested) / max(float(seconds[1]), 1e-6)),
-        recipe.lacks(splits[0][0]),
+        evaluate(tested, pl.concat(trial.predicted for trial in trials)),
+        round(sum(trial.training_seconds for trial in trials) / len(trials), 2),
+        round(len(tested) / max(sum(trial.labelling_seconds for trial in trials), 1e-6)),
+        trials[0].ran_without,
     )
+
+
+def run(recipe: Recipe, splits: Sequence[Split], options: Options) -> Result:
+    return summarise(recipe, [Trial.of(recipe, *split, options) for split in splits])
 
 
 def ranked(results: Sequence[Result]) -> list[Result]:

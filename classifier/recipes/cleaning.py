@@ -13,6 +13,7 @@ from nltk.tokenize import TweetTokenizer
 from classifier.entities import Entities
 from classifier.errors import ModelError
 from classifier.recipes import languages
+from classifier.recipes.lemmas import english_lemmas
 from classifier.text import bounded
 
 _CONTRACTIONS = {
@@ -76,7 +77,7 @@ class Cleaning:
         # Short English posts often have too few everyday words to tell.
         lang = "en" if lang == "und" else lang
         if self.lemmas and lang == "en":
-            words = languages.english_lemmas(words)
+            words = english_lemmas(words)
         if self.stopwords:
             stop = languages.STOP_WORDS.get(lang, frozenset())
             words = [word for word in words if word.lower() not in stop]

@@ -1,13 +1,9 @@
-"""Stop words and stems for English, Swahili and Arabic, and English lemmas."""
+"""Stop words and stems for English, Swahili and Arabic."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import nltk
-from nltk.stem import SnowballStemmer, WordNetLemmatizer
-from nltk.tag import PerceptronTagger
-
-from classifier.errors import ModelError
+from nltk.stem import SnowballStemmer
 
 # Words of negation are not stop words: they turn a sentiment round.
 _STOP_WORDS = {
@@ -35,8 +31,6 @@ _SWAHILI = re.compile(
     r"|(?:ni|u|a|tu|m|wa|ya|i|li|zi|ki|vi)(?:na|me|li|ta|ki|ka)(?:[yzlcv]h?y?o|ye|po)?"
     r"|ku|wa|vi|ki|ma|mi|m)?(?P<stem>\w{3,}?)(?:ishwa|isha|iwa|ana|eni|ia|wa|[aeiou])?"
 )
-_PARTS_OF_SPEECH = {"J": "a", "V": "v", "R": "r"}
-_NLTK_DATA = ("wordnet", "averaged_perceptron_tagger_eng")
 
 
 @lru_cache(100_000)
@@ -46,30 +40,3 @@ def stem(word: str, lang: str) -> str:
     if lang == "sw" and (parts := _SWAHILI.fullmatch(word)):
         return ("ha-" if parts["negative"] else "") + parts["stem"]
     return word
-
-
-def english_lemmas(words: list[str]) -> list[str]:
-    return [_lemma(word, _PARTS_OF_SPEECH.get(tag[0], "n")) for word, tag in _tagger().tag(words)]
-
-
-@lru_cache(100_000)
-def _lemma(word: str, part_of_speech: str) -> str:
-    return str(WordNetLemmatizer().lemmatize(word, part_of_speech))
-
-
-@cache
-def _tagger() -> PerceptronTagger:
-    try:
-        return _load_nltk_data()
-    except LookupError:
-        if all(nltk.download(name, quiet=True) for name in _NLTK_DATA):
-            return _load_nltk_data()
-    raise ModelError(
-        "Lemmas need NLTK's data, which could not be downloaded. Run `python -m nltk.downloader "
-        f"{' '.join(_NLTK_DATA)}` where there is a connection, or train --without lemmas."
-    )
-
-
-def _load_nltk_data() -> PerceptronTagger:
-    _lemma("trains", "n")
-    return PerceptronTagger()

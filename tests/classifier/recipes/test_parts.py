@@ -10,7 +10,7 @@ from classifier.custom.examples import Examples
 from classifier.custom.interface import Options
 from classifier.errors import ModelError
 from classifier.evaluation.comparison import predict_labels
-from classifier.recipes import languages, word_vectors
+from classifier.recipes import lemmas, word_vectors
 from classifier.recipes.cleaning import Cleaning
 from classifier.recipes.forest import Forest
 from classifier.recipes.topics import NO_TOPIC, Topics
@@ -50,7 +50,7 @@ def test_lemmas_without_nltk_data_say_how_to_get_it(monkeypatch, closed_port, tm
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     monkeypatch.setattr(nltk.downloader._downloader, "_url", f"http://127.0.0.1:{closed_port}/")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    languages._tagger.cache_clear()
+    lemmas._tagger.cache_clear()
     with pytest.raises(ModelError, match=r"nltk\.downloader wordnet .*--without lemmas"):
         Cleaning(lemmas=True).words(pl.Series(["The trains were late"]))
 
