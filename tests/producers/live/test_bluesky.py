@@ -226,12 +226,12 @@ def test_any_record_is_a_post_with_its_text_or_a_bad_record(text, fields, time_u
 def test_an_archive_replays_as_the_live_source_reads_it(listening, sky, sink, tmp_path, version):
     with listening():
         sky.account("deactivated")
-        sky.delete(sky.post("Late again #RailHelp"))
-        wait_until(lambda: sink.of(Deletion))
+        sky.delete("a-strangers-post")
+        _settle(sky, sink)
     archive = tmp_path / "saved.jsonl"
     archive.write_text("".join(json.dumps(version(message)) + "\n" for message in sky.messages))
     counts = replay_path(archive, Watch(name="rail"), sink)
     assert (counts.read, counts.rejected) == (1, 0)
     live, replayed = ((p.source, p.post_id, p.text, p.posted_at, p.url) for p in sink.of(Post))
     assert live == replayed
-    assert sink.of(Deletion) == [sink.of(Deletion)[0]] * 2
+    assert not sink.of(Deletion)
