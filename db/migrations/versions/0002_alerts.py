@@ -8,3 +8,4 @@ down_revision = "0001"
 
 def upgrade() -> None:
     run_sql("0002_alerts.sql")
+    run_sql("0002_monitor.sql")

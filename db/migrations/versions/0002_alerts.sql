@@ -14,6 +14,8 @@ CREATE TABLE store.alerts (
     ended_at timestamptz,
     observed double precision,
     expected double precision,
+    -- Of its latest alarm. Urgent posts and missing heartbeats have none.
+    last_bin integer,
     -- Null while they have to be worked out again.
     words text[],
     paged boolean NOT NULL DEFAULT false,
@@ -41,7 +43,7 @@ CREATE VIEW public.alerts AS
 SELECT alert_id, watch, kind, subject, started_at, ended_at, observed, expected,
     CASE kind
         WHEN 'urgent' THEN 'A post needs action now.'
-        WHEN 'surge' THEN format('%s people complained within half an hour; %s', observed, usual)
+        WHEN 'surge' THEN format('%s people complained in about half an hour; %s', observed, usual)
         WHEN 'chronic' THEN format('%s people reported it within three weeks; elsewhere %s', observed, usual)
         ELSE CASE dimension
             WHEN 'source' THEN format('No post came; %s', usual)

@@ -1,0 +1,1 @@
+"""Raises and delivers alerts. docs/alerts.md gives the rules."""
