@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Self
 
 import polars as pl
@@ -60,7 +61,10 @@ class Filter:
 
     def keep(self, events: Sequence[Event]) -> list[Event]:
         """The matching posts and every other kind of event, in order."""
-        wanted = iter(self.matches([event for event in events if isinstance(event, Post)]))
+        posts = [event for event in events if isinstance(event, Post)]
+        wanted = iter(self.matches(posts))
+        if len(posts) == len(events):
+            return list(compress(events, wanted))
         return [event for event in events if not isinstance(event, Post) or next(wanted)]
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from producers.archives.archive import Archive
 from producers.archives.options import Options
-from producers.archives.reading import Archive, open_archives
+from producers.archives.reading import open_archives
 from producers.filter import Filter
 from stream.events import Event, Post, Reject
 from stream.sink import Sink

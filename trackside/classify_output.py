@@ -8,7 +8,7 @@ import polars as pl
 
 from classifier.labeller import Labeller
 from consumers.labelling import label
-from producers.archives.reading import Archive
+from producers.archives.archive import Archive
 from stream import spreadsheet
 from stream.errors import TracksideError
 from stream.events import Post, Reject

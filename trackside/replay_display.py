@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress, TextColumn
 
 from classifier.entities import Entities
-from producers.archives.reading import Archive
+from producers.archives.archive import Archive
 from producers.replay import Counts
 from stream.builtin import BUILT_IN
 from stream.events import Post, Reject

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from unicodedata import normalize
 
 # The first name that a table has wins. Names are compared without case, spaces or punctuation.
@@ -141,7 +140,7 @@ def text_column(header: Sequence[str], sample: Sequence[Sequence[str]]) -> int |
 
 def candidates(header: Sequence[str], role: str, text: int | None = None) -> list[int]:
     """Columns that may play the role, the likeliest first: those prefixed as the text is."""
-    keys = _keys(tuple(header))
+    keys = [key(name) for name in header]
     ending = None if text is None else _TEXT_ENDING.fullmatch(keys[text])
     prefixes = (ending[1], "") if ending else ("",)
     wanted = [prefix + name for prefix in prefixes for name in USUAL[role]]
@@ -154,8 +153,3 @@ def candidates(header: Sequence[str], role: str, text: int | None = None) -> lis
     if text is not None and "comment" in keys[text]:
         found = [column for column in found if keys[column] != "postid"]
     return found
-
-
-@lru_cache(maxsize=16)
-def _keys(header: tuple[str, ...]) -> list[str]:
-    return [key(name) for name in header]

@@ -45,7 +45,7 @@ def read_dataset(path: str | Path, watch: Watch, text_column: str | None = None)
     parts, descriptions = [], dict[str, None]()
     with ExitStack() as stack:
         for file in find([path], stack):
-            tables = reading.contents(file, options, stack)
+            tables = reading.contents(file, options)
             if isinstance(tables, Text):
                 tables = [json_table.table(tables, text_column)]
             for name, reader in reading.readers(file, tables, watch, options):

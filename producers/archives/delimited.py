@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from producers.archives import columns
 from producers.archives.dialect import KINDS, Dialect, sniff
 from producers.archives.files import NotPostsError
 from producers.archives.table import Bad, Block, Table
@@ -14,6 +13,8 @@ from producers.archives.text import MAX_RECORD_CHARACTERS, TOO_LONG, Text
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _NOT_TEXT = ("%PDF", "<?xml", "<!doctype", "<!DOCTYPE", "<html", "{\\rtf")
+_MAX_COLUMNS = 16_384
+_MOST_CELLS_LEFT_OUT = 100
 _BAD_QUOTE = "a quoted cell is not closed, or has a bare quote in it"
 
 csv.field_size_limit(MAX_RECORD_CHARACTERS)
@@ -33,6 +34,8 @@ def table(text: Text, text_column: str | None) -> Table:
         raise NotPostsError(f"{text.file.name} does not start as JSON does. Check its first line.")
     if dialect is None:
         return Table("one post a line", ["text"], partial(_lines, text))
+    if len(dialect.header) > _MAX_COLUMNS:
+        raise NotPostsError(f"{text.file.name} has over {_MAX_COLUMNS:,} columns. Remove some.")
     read = partial(_blocks, text, dialect)
     return Table(KINDS[dialect.delimiter], dialect.header, read, dialect.titles)
 
@@ -104,11 +107,14 @@ def _fitted(row: list[str], dialect: Dialect) -> list[str]:
     """A row of another width as it must have been meant, or nothing."""
     if not "".join(row).strip():
         return []
-    width = len(dialect.header)
-    text = next(iter(columns.candidates(dialect.header, "text")), width - 1)
+    width, text = len(dialect.header), dialect.text
     if not "".join(row[width:]).strip():
         # Some writers leave out empty cells at the end.
-        return (row + [""] * width)[:width] if len(row) > text else []
+        return (
+            (row + [""] * width)[:width]
+            if len(row) > max(text, width - _MOST_CELLS_LEFT_OUT)
+            else []
+        )
     # Typed by hand, a text has commas but no quotes.
     end = text + len(row) - width + 1
     if width == 1 or all(cell.startswith(" ") for cell in row[text + 1 : end]):

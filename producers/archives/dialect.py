@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from producers.archives import columns
@@ -25,6 +26,11 @@ class Dialect:
     regular: float
     rows: int
     quoted: bool = True
+
+    @cached_property
+    def text(self) -> int:
+        """The column that is likely to be the text, or else the last."""
+        return next(iter(columns.candidates(self.header, "text")), len(self.header) - 1)
 
 
 def sniff(name: str, start: str, text_column: str | None) -> Dialect | None:

@@ -32,7 +32,7 @@ class NotPostsError(TracksideError):
     """The file holds nothing that can be read as posts. One of many in a folder is passed over."""
 
 
-@dataclass
+@dataclass(eq=False)
 class File:
     """Can be opened any number of times. `named` is false for one found in a folder or a zip."""
 

@@ -9,6 +9,7 @@ from hashlib import blake2b
 from unicodedata import normalize
 
 from producers.archives import platforms
+from producers.archives.columns import key
 from producers.archives.occurrences import Occurrences
 
 # What people and tools put around a long number to keep a spreadsheet from rounding it.
@@ -20,6 +21,7 @@ _WORLDWIDE = re.compile(
     r"\d{13,20}|(?=(?>.*?\d[a-z]){2}|(?>.*?[a-z][A-Z]){2}|\d{13})\S{16,150}|at://\S{1,150}"
 )
 _PLATFORM = re.compile(r"\d{10,20}|\d{1,20}_\d{1,20}")
+_OWN_ID = re.compile(r"(comment|tweet|status)id$|idstr$")
 _FILE_ROWS = 3
 _MAX_CHARACTERS = 150
 
@@ -75,8 +77,13 @@ def _shared(ids: Sequence[str], contents: Sequence[object]) -> set[str]:
     return {one for one, found in by_id.items() if one and len(found) > 1}
 
 
-def _mostly(ids: Sequence[str], shared: set[str]) -> bool:
-    return sum(one in shared for one in ids) > len(ids) / 2
+def _are_long_numbers(ids: Sequence[str]) -> bool:
+    """The usual case, told for a whole batch at once."""
+    return "".join(ids).isdecimal() and set(map(len, ids)) <= set(range(13, 21))
+
+
+def _many(ids: Sequence[str], shared: set[str]) -> bool:
+    return sum(one in shared for one in ids) > len(ids) / 4
 
 
 def _digest(content: str) -> bytes:
@@ -95,6 +102,7 @@ class Ids:
     def __init__(
         self,
         source: str,
+        column: str,
         given: Sequence[str],
         links: Sequence[str],
         texts: Sequence[str],
@@ -105,12 +113,18 @@ class Ids:
         contents = list(zip(texts, authors, strict=True))
         present = list(filter(None, given))
         self._rounded = _are_rounded(present)
-        # An id that many comments share is that of the post that they stand under.
+        # An id that many comments share is that of the post that they stand under. But under a
+        # name such as tweet_id, a few repeats are one post, saved before and after an edit.
         self._shared = _shared(given, contents)
-        self.uses_column = not (_mostly(present, self._shared) or _are_row_numbers(present))
+        if _OWN_ID.search(key(column)) and len(set(present)) > len(present) / 2:
+            self._shared = set(filter(_looks_rounded, self._shared))
+        self.uses_column = not (_many(present, self._shared) or _are_row_numbers(present))
         linked = [platforms.id_in_link(link, source) or "" for link in links]
         self._shared_links = _shared(linked, contents)
-        self._uses_links = any(links) and not _mostly(linked, self._shared_links)
+        self._uses_links = any(links) and not _many(linked, self._shared_links)
+
+        is_plain = not (self._rounded or self._shared or self._uses_links)
+        self._trusts_numbers = self.uses_column and is_plain
 
     def of(
         self,
@@ -121,8 +135,12 @@ class Ids:
         times: Sequence[datetime | None],
         occurrences: Occurrences,
     ) -> list[str]:
+        if self._trusts_numbers and _are_long_numbers(given):
+            return list(given)
         ids = list(map(clean, given)) if self.uses_column else [""] * len(given)
-        nameless: dict[int, bytes] = {}
+        if not (self._uses_links or any(ids)):
+            return occurrences.ids(self._contents(zip(texts, authors, times, strict=True)))
+        nameless = {}
         for at, one in enumerate(ids):
             if self._rounded and _looks_rounded(one):
                 one = ""
@@ -131,12 +149,14 @@ class Ids:
             if linked and linked not in self._shared_links:
                 ids[at] = one if self._is_platforms(one) and not _looks_rounded(one) else linked
             elif not one:
-                nameless[at] = self._content(texts[at], authors[at], times[at])
+                nameless[at] = texts[at], authors[at], times[at]
             elif one in self._shared or not (self._is_platforms(one) or is_worldwide(one)):
                 content = _digest(f"{authors[at]}\n{texts[at].strip()}")
                 ids[at] = f"{one[:_MAX_CHARACTERS]}~{content[:6].hex()}"
         if nameless:
-            for at, one in zip(nameless, occurrences.ids(list(nameless.values())), strict=True):
+            for at, one in zip(
+                nameless, occurrences.ids(self._contents(nameless.values())), strict=True
+            ):
                 ids[at] = one
         return ids
 
@@ -144,7 +164,12 @@ class Ids:
         is_known = self._source != platforms.UNKNOWN and given not in self._shared
         return is_known and _PLATFORM.fullmatch(given) is not None
 
-    def _content(self, text: str, author: str, time: datetime | None) -> bytes:
+    def _contents(self, posts: Iterable[tuple[str, str, datetime | None]]) -> list[bytes]:
         """A time and an author pin a post down. Without them, each file's "Thanks" is its own."""
-        mark = "" if time and (author or time.second) else self._mark
-        return _digest(f"{mark}\n{int(time.timestamp()) if time else ''}\n{author}\n{text.strip()}")
+        return [
+            _digest(
+                f"{'' if time and (author or time.second) else self._mark}\n"
+                f"{int(time.timestamp()) if time else ''}\n{author}\n{text.strip()}"
+            )
+            for text, author, time in posts
+        ]

@@ -84,7 +84,7 @@ class Scanner:
         """Where an object starts as the broken one did: with its first key, indented as much."""
         opening = re.compile(r'\{\s*"[^"\n]{0,100}"').match(self._buffer, self._at)
         like = re.escape(opening[0]) if opening else r'\{\s*"'
-        found = re.compile(rf"[,\n}}]\s*({like})").search(self._buffer, self._at)
+        found = re.compile(rf"[,\n}}][ \t]*+({like})").search(self._buffer, self._at)
         return found.start(1) if found else None
 
     def _skip(self, pattern: re.Pattern[str]) -> int:

@@ -34,12 +34,16 @@ def table(text: Text, text_column: str | None) -> Table:
 
 def _blocks(text: Text, text_column: str | None, header: list[str]) -> Iterator[Block]:
     texts = {name for name in header if columns.names_text(name, text_column)}
+    usual = [header[column] for column in columns.candidates(header, "text")]
     for bad, records in _records(text, text_column):
         block = Block(bad=bad)
         for line, raw, cells in records:
             if not cells or (texts and texts.isdisjoint(cells)):
                 block.bad.append(Bad(line, raw or str(cells), "the record has no text"))
                 continue
+            # Records can differ in what they call the text, as a post and its comments do.
+            if usual and usual[0] not in cells:
+                cells[usual[0]] = next((cells[name] for name in usual if name in cells), "")
             block.lines.append(line)
             block.rows.append([cells.get(name, "") for name in header])
             if len(block.rows) == _BLOCK_ROWS:

@@ -2,8 +2,11 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
+from producers.archives.table import Table
 from producers.x.text import id_time
 
 UNKNOWN = "file"
@@ -28,6 +31,7 @@ _IN_LINK = {
 }
 _FACEBOOK_POST = re.compile(r"(?:/posts/|/videos/|/permalink/|fbid=)(\d+)")
 _X_NAME = re.compile(r"tweet|twitter|screen.?name|status.?id", re.IGNORECASE)
+_PAGE_NAME = re.compile(r"(profile|author|user|start|page|video).*(url|link)", re.IGNORECASE)
 _X_ID = re.compile(r"\d{18,19}")
 
 
@@ -47,18 +51,23 @@ def id_in_link(link: str, source: str) -> str | None:
 
 
 def of_table(
-    header: Sequence[str], titles: Sequence[str], ids: Sequence[str], links: Sequence[str]
+    table: Table, sample: Sequence[Sequence[str]], ids: Sequence[str], links: Sequence[str]
 ) -> str:
-    """The evidence, strongest first: the posts' links, a title's link, column names, the ids."""
-    for cells in (links, ids):
-        found = [of_link(cell) for cell in cells if cell]
-        if found and found[0] and found.count(found[0]) > 0.9 * len(found):
-            return found[0]
-    if source := next(filter(None, map(of_link, titles)), None):
-        return source
-    if any(map(_X_NAME.search, header)):
-        return "x"
-    # TikTok's ids are as long, but would date from decades ahead.
-    now = time.time()
-    issued = [one for one in ids if _X_ID.fullmatch(one) and id_time(int(one)) < now]
-    return "x" if len(issued) > len(ids) / 2 else UNKNOWN
+    """The evidence, strongest first: the posts' links, a title's, names, other links, the ids."""
+    in_titles = (of_link(cell) for row in table.titles for cell in row)
+    in_columns = (
+        _of_links([row[column] for row in sample[:20]])
+        for column, name in enumerate(table.header)
+        if _PAGE_NAME.search(name[:100])
+    )
+    named = "x" if any(map(_X_NAME.search, table.header)) else None
+    # TikTok's ids are as long as X's, but would date from decades ahead.
+    issued = [one for one in ids if _X_ID.fullmatch(one) and id_time(int(one)) < time.time()]
+    numbered = "x" if len(issued) > sum(map(bool, ids)) / 2 else UNKNOWN
+    evidence = chain([_of_links(links), _of_links(ids)], in_titles, [named], in_columns)
+    return next(filter(None, evidence), numbered)
+
+
+def _of_links(cells: Sequence[str]) -> str | None:
+    found = Counter(of_link(cell) for cell in cells if cell)
+    return next((source for source in found if found[source] > 0.9 * found.total()), None)

@@ -1,10 +1,8 @@
 """Recognises what each file holds, and reads it as batches of events."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -18,70 +16,19 @@ from producers.archives import (
     parquet,
     workbook,
 )
-from producers.archives.files import File, NotPostsError, find, spool
+from producers.archives.archive import Archive
+from producers.archives.files import File, NotPostsError, find
 from producers.archives.options import Options
-from producers.archives.platforms import UNKNOWN
 from producers.archives.rows import Reader
 from producers.archives.table import Bad, Layout, Table
 from producers.archives.text import Text, encoding_of
 from producers.archives.times import zone_named
 from stream.errors import BadRecordError, TracksideError
-from stream.events import Event, Post, Reject
+from stream.events import Event, Reject
 from stream.watch import Watch
 
 log = logging.getLogger(__name__)
-_BATCH_EVENTS = 4_000
-_BATCH_CHARACTERS = 4_000_000
 _RECORDS_TO_RECOGNISE = 20
-_MAX_RAW_CHARACTERS = 500_000
-
-
-@dataclass
-class Archive:
-    """A file, or one sheet of it, that is known to be readable."""
-
-    name: str
-    file: File
-    watch: str
-    # Its format and, for a table, the columns used.
-    description: str
-    read: Callable[[], Iterator[Sequence[Event | Bad]]]
-
-    def batches(self) -> Iterator[list[Event]]:
-        """Its events, in order, each marked as part of this file's import."""
-        import_id = self.file.import_id
-        batch: list[Event] = []
-        characters = 0
-        for block in chain(self.read(), self._damage()):
-            now = datetime.now(UTC)
-            for item in block:
-                event = self._reject(item, import_id) if isinstance(item, Bad) else item
-                if isinstance(event, Post):
-                    event.origin, event.received_at, event.import_id = "replay", now, import_id
-                    characters += len(event.text)
-                elif isinstance(event, Reject):
-                    characters += len(event.raw)
-                batch.append(event)
-                if len(batch) == _BATCH_EVENTS or characters > _BATCH_CHARACTERS:
-                    yield batch
-                    batch, characters = [], 0
-        if batch:
-            yield batch
-
-    def _damage(self) -> Iterator[list[Bad]]:
-        if self.file.damage:
-            yield [Bad(0, "", f"the rest of the file cannot be read: {self.file.damage}")]
-
-    def _reject(self, bad: Bad, import_id: str) -> Reject:
-        return Reject(
-            watch=self.watch,
-            source=UNKNOWN,
-            # Without the folder, so that a replay from elsewhere adds no second copy.
-            location=f"{Path(self.name).name}:{bad.line or 'end'}",
-            raw=bad.raw[:_MAX_RAW_CHARACTERS].encode(),
-            reason=bad.reason,
-            import_id=import_id,
-        )
 
 
 @contextmanager
@@ -94,7 +41,7 @@ def open_archives(
         archives, passed_over = [], {}
         for file in find(paths, stack):
             try:
-                archives += _recognise(file, watch, options, stack)
+                archives += _recognise(file, watch, options)
             except NotPostsError as error:
                 if file.named:
                     raise
@@ -112,8 +59,8 @@ def _check(options: Options) -> None:
         raise TracksideError(f"{options.encoding!r} is not an encoding like cp1256.") from None
 
 
-def _recognise(file: File, watch: Watch, options: Options, stack: ExitStack) -> list[Archive]:
-    content = contents(file, options, stack)
+def _recognise(file: File, watch: Watch, options: Options) -> list[Archive]:
+    content = contents(file, options)
     if isinstance(content, Text):
         if not options.columns and (known := _json_format(content)):
             read = partial(_parsed, content, known, watch.name)
@@ -125,17 +72,14 @@ def _recognise(file: File, watch: Watch, options: Options, stack: ExitStack) -> 
     ]
 
 
-def contents(file: File, options: Options, stack: ExitStack) -> Text | list[Table]:
+def contents(file: File, options: Options) -> Text | list[Table]:
     """The file's tables or, if it is JSON, its text."""
     text_column = options.columns.get("text")
     start = file.start(8)
-    if start.startswith((*workbook.MAGIC, parquet.MAGIC)):
-        # These readers jump about in the file, which a compressed one does not allow.
-        with file.open() as stream:
-            plain = spool(file.name, stream, stack)
-        if start.startswith(parquet.MAGIC):
-            return [parquet.table(plain)]
-        return list(workbook.tables(plain, text_column))
+    if start.startswith(workbook.MAGIC):
+        return list(workbook.tables(file, text_column))
+    if start.startswith(parquet.MAGIC):
+        return [parquet.table(file)]
     text = Text(file, options.encoding or encoding_of(file))
     return text if json_records.is_json(text) else [delimited.table(text, text_column)]
 

@@ -1,8 +1,9 @@
 """Turns a table's rows into posts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
+from itertools import compress
 from operator import itemgetter
 from zoneinfo import ZoneInfo
 
@@ -13,13 +14,26 @@ from producers.archives.table import Bad, Block, Layout, Table
 from producers.archives.times import Clock, zone_named
 from producers.x import text as x
 from stream.errors import BadRecordError, TracksideError
-from stream.events import Post
+from stream.events import MAX_NAME_CHARACTERS, Post
 from stream.watch import Watch
 
 Rows = Sequence[Sequence[str]]
 _NOWHERE = timezone(timedelta(minutes=1))
-_TRUE = {"true", "t", "1", "1.0", "yes"}
+_MAX_LINK_CHARACTERS = 2_000
 _SHOWN = ("text", "id", "time", "clock", "author", "url", "media")
+
+
+def _other_id(cell: str) -> str:
+    return identity.clean(cell)[:MAX_NAME_CHARACTERS]
+
+
+# The roles that are named after a field of a post, and how each cell becomes its value.
+_DETAILS: dict[str, Callable[[str], str | bool]] = {
+    "url": lambda cell: cell.strip()[:_MAX_LINK_CHARACTERS] if cell.startswith("http") else "",
+    "is_repost": lambda cell: cell.strip().lower() in ("true", "t", "1", "1.0", "yes"),
+    "media": lambda cell: cell.strip()[:_MAX_LINK_CHARACTERS],
+    **dict.fromkeys(("author_id", "repost_of", "reply_to"), _other_id),
+}
 
 
 class Reader:
@@ -34,11 +48,11 @@ class Reader:
         self._roles = roles.choose(name, self.table, sample, layout.columns | options.columns)
         ids = list(map(identity.clean, self.cells(sample, "id")))
         links = self.cells(sample, "url")
-        titles = [cell for row in table.titles for cell in row]
-        self.source = layout.source or platforms.of_table(
-            self.table.header, titles, list(filter(None, ids)), links
+        self.source = layout.source or platforms.of_table(self.table, sample, ids, links)
+        column = self.table.header[self._roles["id"]] if "id" in self._roles else ""
+        self._ids = identity.Ids(
+            self.source, column, ids, links, self.texts(sample), self.authors(sample)
         )
-        self._ids = identity.Ids(self.source, ids, links, self.texts(sample), self.authors(sample))
         self._clock = Clock()
         if "time" in self._roles:
             self._set_clock(name, sample, ids, watch, options)
@@ -79,7 +93,7 @@ class Reader:
         for block in self.table.blocks():
             yield [*self._posts(block, occurrences), *block.bad]
 
-    def _posts(self, block: Block, occurrences: Occurrences) -> Iterator[Post | Bad]:
+    def _posts(self, block: Block, occurrences: Occurrences) -> list[Post | Bad]:
         rows = self.restored(block.rows)
         texts, times, authors = self.texts(rows), self.times(rows), self.authors(rows)
         links, ids = self.cells(rows, "url"), self.cells(rows, "id")
@@ -89,35 +103,40 @@ class Reader:
             sources = [self.source] * len(rows)
             made = self._ids.of(ids, links, texts, authors, times, occurrences)
             ids = made if self._to_store else list(map(identity.as_given, ids, made))
-        reposts = [cell.lower() in _TRUE for cell in self.cells(rows, "is_repost")]
-        if self.source in (x.SOURCE, platforms.UNKNOWN) and "source" not in self._roles:
-            written = self.cells(rows, "text")
-            reposts = [a or x.reads_as_repost(b) for a, b in zip(reposts, written, strict=True)]
-        author_ids, originals, parents = (
-            self._other_ids(rows, role) for role in ("author_id", "repost_of", "reply_to")
-        )
-        media, watch = self.cells(rows, "media"), self._watch
-        for at, line in enumerate(block.lines):
+        watch, posts = self._watch, list[Post | Bad]()
+        for source, post_id, text, time, author in zip(
+            sources, ids, texts, times, authors, strict=True
+        ):
             try:
                 # A sticker is a comment without words, but a row of totals is no post.
-                if self._to_store and not (texts[at].strip() or times[at] or authors[at]):
+                if self._to_store and not (time or author or text.strip()):
                     raise BadRecordError("the row has no text")
-                yield Post(
-                    watch=watch,
-                    source=sources[at],
-                    post_id=ids[at],
-                    text=texts[at],
-                    posted_at=times[at],
-                    author=authors[at] or None,
-                    author_id=author_ids[at] or None,
-                    url=links[at].strip() if links[at].startswith("http") else None,
-                    is_repost=reposts[at] or bool(originals[at]),
-                    repost_of=originals[at] or None,
-                    reply_to=parents[at] or None,
-                    media=media[at].strip() or None,
+                posts.append(
+                    Post(
+                        watch=watch,
+                        source=source,
+                        post_id=post_id,
+                        text=text,
+                        posted_at=time,
+                        author=author or None,
+                    )
                 )
             except BadRecordError as error:
-                yield Bad(line, "\t".join(rows[at]), str(error))
+                posts.append(Bad(block.lines[len(posts)], "\t".join(rows[len(posts)]), str(error)))
+        self._add_details(posts, rows)
+        return posts
+
+    def _add_details(self, posts: list[Post | Bad], rows: Rows) -> None:
+        """Column by column, so that a table pays only for those that it has."""
+        for role in _DETAILS.keys() & self._roles.keys():
+            for post, value in zip(posts, map(_DETAILS[role], self.cells(rows, role)), strict=True):
+                if value and isinstance(post, Post):
+                    setattr(post, role, value)
+                    post.is_repost |= role == "repost_of"
+        if self.source in (x.SOURCE, platforms.UNKNOWN) and "source" not in self._roles:
+            for post in compress(posts, map(x.REPOST.match, self.cells(rows, "text"))):
+                if isinstance(post, Post):
+                    post.is_repost = True
 
     def restored(self, rows: Rows) -> Rows:
         restore = self._layout.restore
@@ -135,7 +154,9 @@ class Reader:
                 longer = self.cells(rows, role)
                 texts = [b if a in ("", "NA") else a for a, b in zip(longer, texts, strict=True)]
         is_escaped = self.source == x.SOURCE and "source" not in self._roles
-        return list(map(x.unescape, texts)) if is_escaped else texts
+        return (
+            [x.unescape(text) if "&" in text else text for text in texts] if is_escaped else texts
+        )
 
     def authors(self, rows: Rows) -> list[str]:
         # Scrapers take the badge under a name along with it.
@@ -151,7 +172,3 @@ class Reader:
             self.cells(rows, role) for role in ("time", "clock", "zone") if role in self._roles
         ]
         return list(map(" ".join, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
-
-    def _other_ids(self, rows: Rows, role: str) -> list[str]:
-        cells = self.cells(rows, role)
-        return list(map(identity.clean, cells)) if role in self._roles else cells

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 SAMPLE_ROWS = 1_000
@@ -37,6 +38,9 @@ class Table:
         """Without empty rows and the header, which comes again where files were joined."""
         header = self.header
         for block in self.read():
+            if header not in block.rows and all(map(str.strip, map(itemgetter(0), block.rows))):
+                yield block
+                continue
             kept = [
                 number
                 for number, row in enumerate(block.rows)

@@ -38,6 +38,7 @@ _DOTTED_CLOCK = re.compile(r"(?<=\d\d),? \d\d?(?:\.\d\d){1,2}(?![\d.])")
 _WORDS = re.compile(r"\d+|[^\s\d,./·-]+")
 NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![\d/])")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?|\d\.\d{9,}e\+?\d\d?", re.IGNORECASE)
+_PAST_THE_HOUR = {f"{s // 60:02}:{s % 60:02}": timedelta(seconds=s) for s in range(3600)}
 _EXCEL_DAYS = range(30_000, 70_000)
 _MAX_CHARACTERS = 100
 
@@ -47,8 +48,18 @@ class Clock:
 
     def __init__(self, zone: tzinfo = UTC, order: Order | None = None) -> None:
         self.zone, self.order = zone, order
+        self._remembered = lru_cache(maxsize=16_384)(self._read)
 
     def read(self, value: str) -> datetime | None:
+        # Many posts share an hour, so that is parsed once and the minutes and seconds are added.
+        hour, _, rest = value.partition(":")
+        past = _PAST_THE_HOUR.get(rest[:5])
+        if past is None:
+            return self._remembered(value)
+        time = self._remembered(f"{hour}:00:00{rest[5:]}")
+        return time and time + past
+
+    def _read(self, value: str) -> datetime | None:
         value = value.strip()
         if not value or len(value) > _MAX_CHARACTERS:
             return None

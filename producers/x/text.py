@@ -6,7 +6,7 @@ SOURCE = "x"
 _EPOCH_MILLISECONDS = 1288834974657
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
 _ENTITY = re.compile("|".join(_ENTITIES))
-_REPOST = re.compile(r"RT @\w+:")
+REPOST = re.compile(r"RT @\w+:")
 
 
 def unescape(text: str) -> str:
@@ -15,7 +15,7 @@ def unescape(text: str) -> str:
 
 
 def reads_as_repost(text: str) -> bool:
-    return _REPOST.match(text) is not None
+    return REPOST.match(text) is not None
 
 
 def link(author: str | None, post_id: str) -> str:

@@ -7,8 +7,10 @@ from producers.archives.formats import (
     export,
     graph,
     jetstream,
+    python_bytes,
     sentiment140,
     snscrape,
+    twarc_csv,
     twint,
     x_v1,
     x_v2,
@@ -38,4 +40,6 @@ TABLES: tuple[Callable[[Table], Layout | None], ...] = (
     graph.layout,
     twint.layout,
     sentiment140.layout,
+    twarc_csv.layout,
+    python_bytes.layout,
 )

@@ -26,10 +26,17 @@ def recognises(record: dict[str, Any]) -> bool:
         return False
     if not _OWN_KEYS.isdisjoint(post):
         return True
+    # Other programs write "id" and "text" too, and their 1, 2, 3 must not pass for X's ids.
+    is_like_x = len(str(post["id"])) >= 18 or str(post.get("created_at")).endswith(".000Z")
     if data is record:
-        return "author_id" in post and len(str(post["id"])) >= 18
-    has_envelope = "includes" in record or "matching_rules" in record
-    return has_envelope or post.keys() <= {"id", "text", "created_at", "author_id", "lang"}
+        return is_like_x and "author_id" in post
+    if (
+        "includes" in record
+        or "matching_rules" in record
+        or "result_count" in str(record.get("meta"))
+    ):
+        return True
+    return is_like_x and post.keys() <= {"id", "text", "created_at", "author_id", "lang"}
 
 
 def parse(raw: bytes, watch: str) -> Sequence[Event]:

@@ -34,6 +34,9 @@ FORMATS = {
     "snscrape": [SNSCRAPE],
     "twint json": [TWINT],
     "twint csv": pl.DataFrame([TWINT]).write_csv(),
+    "python bytes": f"id,date,user,text\n{ID},{ISO},asha,b'Food &amp; \\x77ater &lt;3'\n",
+    "twarc csv": "id,referenced_tweets.retweeted.id,text,author.created_at,created_at,"
+    f"author.username\n{ID},,{SENT},2011-01-01,{ISO},asha\n",
     "sentiment140": f'"0","{ID}","Thu Apr 25 03:00:00 PDT 2024","NO_QUERY","asha","{SENT}"\n',
     "apify": [{"id": ID, "fullText": SENT, "createdAt": OLD, "author": {"userName": "asha"}}],
     "browser": [
@@ -106,6 +109,18 @@ def test_graph_replies_name_their_platform_and_bring_their_threads(read):
     ]
     comment = {"id": "17858154961981086", "text": "Poa", "timestamp": time, "username": "neema"}
     assert read([{"data": [comment]}]).rows == [("instagram", comment["id"], WHEN, "neema", "Poa")]
+
+
+def test_a_post_and_its_comments_may_call_their_texts_differently(read):
+    post = {"caption": "New pipes", "latestComments": [{"text": "Poa"}]}
+    assert read([post]).texts == ["New pipes", "Poa"]
+
+
+def test_another_programs_small_ids_do_not_pass_for_xs(read):
+    assert read([{"data": [{"id": "1", "text": "a &amp; b"}]}]).rows[0][::4] == (
+        "file",
+        "a &amp; b",
+    )
 
 
 def test_bluesky_posts_have_the_live_sources_id(read):

@@ -87,6 +87,11 @@ def test_exports_that_overlap_agree_on_posts_with_an_author_and_a_time(read):
     assert len(keys(older) | keys(newer)) == 3
 
 
+def test_a_post_saved_before_and_after_an_edit_keeps_its_id(read):
+    other = "1875000000000000457"
+    assert read(f"tweet_id,text\n{ID},lat\n{ID},late\n{other},b\n").ids == [ID, ID, other]
+
+
 def test_a_short_id_still_merges_true_repeats(read):
     assert len(keys(read("id,text\nc1,a\nc2,a\nc1,a\n"))) == 2
 
