@@ -67,8 +67,12 @@ def _sample(file: File) -> tuple[bytes, list[str]]:
     """The bytes that say most about the encoding, and those that it could be."""
     with file.open() as stream:
         piece = stream.read(PIECE)
-        if piece.count(0) > 2 + len(piece) / 10 or piece.startswith((b"\xff\xfe", b"\xfe\xff")):
-            return piece[:16], _WIDE
+        if piece.count(0) > 2 + len(piece) / 30 or piece.startswith((b"\xff\xfe", b"\xfe\xff")):
+            # A cut that falls inside an emoji would spoil the sample.
+            end = min(len(piece), 4096) & ~3
+            while any(0xD8 <= byte <= 0xDB for byte in piece[end - 2 : end]):
+                end -= 2
+            return piece[:end], _WIDE
         while piece and piece.isascii():
             piece = stream.read(PIECE)
         piece += stream.readline(PIECE)

@@ -170,6 +170,12 @@ def test_one_damaged_byte_does_not_garble_utf8(read):
     assert read(content).texts == ["bad \ufffd byte", "ट्रेन लेट"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("post", ["😡" * 3_000, "a" + "😡" * 3_000, "ट्रेन"], ids=range(3))
+def test_a_file_with_no_latin_letters_is_not_misread(read, encoding, post):
+    assert read(post.encode(encoding), "a.txt").texts == [post]
+
+
 def test_another_encoding_can_be_named(read):
     assert read("text\nشكرا\n".encode("cp1256"), encoding="cp1256").texts == ["شكرا"]
 
