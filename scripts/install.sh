@@ -10,7 +10,7 @@ has() { command -v "$1" >/dev/null; }
 case $tool in
 postgres)
     present() {
-        [ -n "${TRACKSIDE_DATABASE_URL:-}" ] || .venv/bin/python -c \
+        .venv/bin/python -c \
             'from db.cluster.binaries import find_binaries; find_binaries()' 2>/dev/null
     }
     apt=postgresql dnf=postgresql-server brew=postgresql@18

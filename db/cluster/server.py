@@ -155,14 +155,19 @@ class Server:
 
     def _has_socket_folder(self) -> bool:
         try:
-            return self.socket_folder.lstat().st_uid == self._account()[0]
+            is_ours = self.socket_folder.name.startswith(self._socket_prefix())
+            return is_ours and self.socket_folder.lstat().st_uid == self._account()[0]
         except FileNotFoundError:
             return False
+
+    def _socket_prefix(self) -> str:
+        """A copy of the home must not take over the original's socket."""
+        return f"trackside-{self._files.stat().st_ino}-"
 
     def _make_socket_folder(self) -> None:
         """A socket's path is limited to about 100 bytes, so it cannot be under the home."""
         if not self._has_socket_folder():
-            folder = Path(tempfile.mkdtemp(prefix="trackside-", dir="/tmp"))
+            folder = Path(tempfile.mkdtemp(prefix=self._socket_prefix(), dir="/tmp"))
             self._hand_over(folder)
             self._socket_link.unlink(missing_ok=True)
             self._socket_link.symlink_to(folder)

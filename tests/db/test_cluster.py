@@ -109,6 +109,9 @@ def test_a_copy_of_the_home_opens(private, home, tmp_path):
     copy = Cluster(shutil.copytree(home, tmp_path / "copy", symlinks=True))
     with private.running():
         query(private.url("copied"), "UPDATE kept SET number = 8")
+        # As if it had been copied while the original was running.
+        (tmp_path / "copy/postgres/socket").unlink()
+        (tmp_path / "copy/postgres/socket").symlink_to(private.socket_path.parent)
         with copy.running():
             assert query(copy.url("copied"), "SELECT number FROM kept") == [(7,)]
         assert _answers(private.url())
