@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-import numpy as np
 import polars as pl
 
+from classifier.blend import Blend, logits_of
 from classifier.custom import linear
 from classifier.custom.interface import Options
 from classifier.encoder import Encoder
@@ -22,16 +22,6 @@ if TYPE_CHECKING:
     from classifier.custom.examples import Examples
 
 BLEND = "blend.json"
-
-
-class Blend(msgspec.Struct, frozen=True):
-    head: Head
-    factors: tuple[float, float]
-    bias: list[float]
-
-    def __call__(self, encoder_logits: Floats, linear_logits: Floats) -> Floats:
-        logits = self.factors[0] * encoder_logits + self.factors[1] * linear_logits
-        return self.head.probabilities(logits + np.array(self.bias, np.float32))
 
 
 @dataclass(frozen=True)
@@ -58,11 +48,6 @@ class NewlyTrained(Blended):
             (folder / name).write_bytes(content)
         self.linear.save(folder)
         (folder / BLEND).write_bytes(msgspec.json.encode(self.blend))
-
-
-def logits_of(head: Head, probabilities: Floats) -> Floats:
-    safe = np.clip(probabilities, 1e-6, 1 - 1e-6)
-    return np.asarray(np.log(safe / (1 - safe) if head.multi else safe))
 
 
 def fit(examples: Examples, options: Options) -> NewlyTrained:

@@ -8,9 +8,10 @@ import torch
 from msgspec.structs import replace
 from tokenizers.models import Unigram
 
+from classifier.blend import Blend, logits_of
 from classifier.custom import linear
 from classifier.custom.cutoffs import tune_each
-from classifier.custom.encoder import Blend, NewlyTrained, logits_of
+from classifier.custom.encoder import NewlyTrained
 from classifier.custom.examples import Examples
 from classifier.custom.huggingface import fetching
 from classifier.custom.interface import Options

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from classifier.custom.examples import Examples
 
 FILE = "linear.npz"
+_TRUSTED_POSTS = 200
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,14 @@ def fit_with_unseen(examples: Examples) -> tuple[Linear, Floats]:
     from classifier.custom.cutoffs import tune_each
     from classifier.training.linear import fit_linear
 
-    model, unseen = fit_linear(examples.posts, [rename(examples.head, name="label")])
+    # On a few posts the folds say more about chance than about the model, and can even invert it;
+    # and a word that only one post has is most of what there is to learn.
+    trust = min(1.0, len(examples) / _TRUSTED_POSTS)
+    model, unseen = fit_linear(
+        examples.posts.with_columns(tuning_weight=trust**2),
+        [rename(examples.head, name="label")],
+        min_texts=1 if trust < 1 else 2,
+    )
     head = tune_each(model.heads[0], unseen["label"], examples.targets)
     head = rename(head, name=examples.head.name)
     return Linear(replace(model, heads=(head,))), unseen["label"]

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from classifier.custom import folder
 from classifier.custom.catalogue import RECIPES
+from classifier.custom.examples import Examples
 from classifier.custom.interface import Options, with_metadata
 from classifier.errors import ModelError
 from classifier.evaluation.comparison import predict_labels
@@ -74,6 +75,14 @@ def test_a_recipe_learns_several_labels_a_post_or_says_that_it_cannot(recipe, tm
 def test_a_recipe_trains_on_two_posts(recipe, tmp_path):
     two = labelled.examples(2)
     assert np.isfinite(recipe.fit(two, options(recipe, tmp_path)).predict(two.posts)).all()
+
+
+def test_the_default_recipe_fits_a_handful_of_posts_that_share_no_words():
+    posts = pl.DataFrame(
+        {"text": ["late again", "filthy coach", "no water", "thank you", "so good"]}
+    )
+    few = Examples.of(posts, pl.Series("kind", ["bad", "bad", "bad", "fine", "fine"]))
+    assert predict_labels(RECIPES["linear"].fit(few, Options()), few).equals(few.posts["label"])
 
 
 @pytest.mark.parametrize("name", RECIPES)
