@@ -14,7 +14,6 @@ import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psycopg2
 import requests
@@ -73,14 +72,12 @@ def index(url):
 def serving(home):
     with trackside(home, "serve") as server:
         try:
-            address = server.stdout.readline().split()[-1]
+            address = server.stdout.readline().split()[-1].rstrip("/")
             with requests.Session() as session:
                 session.headers["Authorization"] = f"Bearer {TOKEN}"
                 while session.get(address).status_code == 503:
                     time.sleep(0.2)
-                yield lambda path: session.get(
-                    f"http://{urlsplit(address).netloc}{path}"
-                ).raise_for_status()
+                yield lambda path: session.get(address + path).raise_for_status()
         finally:
             server.terminate()
 

@@ -97,7 +97,9 @@ def find(
             posts += read(snapshot, _SQL["dated"], wanted | span_parameters(batch) | page)
             if len(posts) > most:
                 break
-            reached = Position(datetime.fromtimestamp(batch[-1][0], UTC), "", "")
+            oldest = datetime.fromtimestamp(batch[-1][0], UTC)
+            if after_time is None or oldest < after_time:
+                reached = Position(oldest, "", "")
     if selection.undated and len(posts) <= most:
         page = {"after_id": None if after_time else after_id, "most": most + 1 - len(posts)}
         posts += read(snapshot, _SQL["undated"], wanted | page)

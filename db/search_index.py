@@ -5,16 +5,19 @@ Triggers mark what the index does not cover, so its answers are complete however
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Result
 
 from db import search_terms
 from db.connection import Database
 from db.reading import Snapshot
 from db.search_terms import Seconds
 from db.selection import selecting
+from stream.life import Life
+from stream.patience import StoppedError
 
 DAY = 86_400
 # Unix seconds, from the first up to but not including the second.
@@ -27,7 +30,7 @@ _MOST_DAYS = 256
 _NO_SECONDS: Seconds = np.array([], np.uint32)
 
 
-def build_next(database: Database, *, wait_seconds: int = 60) -> bool:
+def build_next(database: Database, life: Life | None = None, *, wait_seconds: int = 60) -> bool:
     """Index the newest day that is due. False if none is.
 
     A day with a few new posts is due after `wait_seconds`, since reading those is cheap.
@@ -39,10 +42,7 @@ def build_next(database: Database, *, wait_seconds: int = 60) -> bool:
         day = {"watch": due.watch, "day": due.day}
         streamed = {"stream_results": True, "max_row_buffer": _POSTS_AT_ONCE}
         with connection.execute(_SQL["posts_of_day"], day, execution_options=streamed) as posts:
-            shards = search_terms.encode(
-                pl.DataFrame(dict(zip(posts.keys(), zip(*rows, strict=True), strict=True)))
-                for rows in posts.partitions(_POSTS_AT_ONCE)
-            )
+            shards = search_terms.encode(_frames(posts, life or Life()))
 
     def save(connection: Connection) -> None:
         if connection.execute(_SQL["unmark"], day | {"marks": due.marks}).rowcount < len(due.marks):
@@ -53,6 +53,14 @@ def build_next(database: Database, *, wait_seconds: int = 60) -> bool:
 
     database.write(save)
     return True
+
+
+def _frames(posts: Result[Any], life: Life) -> Iterator[pl.DataFrame]:
+    for rows in posts.partitions(_POSTS_AT_ONCE):
+        if life.stopping:
+            raise StoppedError
+        life.beat()
+        yield pl.DataFrame(dict(zip(posts.keys(), zip(*rows, strict=True), strict=True)))
 
 
 def is_behind(snapshot: Snapshot, watch: str) -> bool:

@@ -17,10 +17,10 @@ import polars as pl
 Seconds = npt.NDArray[np.uint32]
 
 # Spelt out, because PostgreSQL's \w depends on the locale, and Python's splits Hindi at its vowels.
-_LETTERS = (
-    "0-9A-Za-z_\u00c0-\u060b\u0620-\u06d3\u06d5-\u0963\u0966-\u1fff\u3040-\ud7a3"  # no ، ؟ ۔ ।
-)
-_WORD = re.compile(f"[{_LETTERS}]+")
+_LETTERS = "A-Za-z_\u00c0-\u060b\u0620-\u06d3\u06d5-\u0963\u0966-\u1fff\u3040-\ud7a3"
+# A number is a word of its own, since people write PNR2345678901 and 12951exp.
+_RUNS = (_LETTERS, "0-9")
+_WORD = re.compile("|".join(f"[{run}]+" for run in _RUNS))
 _QUOTED_OR_BARE = re.compile(r'["“”]([^"“”]*)["“”]|([^\s"“”]+)')
 _APOSTROPHES = "'’"
 _SHORTEST_SINGULAR = 3
@@ -36,12 +36,12 @@ def words(query: str) -> list[str]:
 
 def patterns(query: str) -> list[str]:
     """A regular expression for each word or quoted phrase, in any case, singular or plural."""
-    return [_pattern(phrase, f"(?:^|[^{_LETTERS}])") for phrase in _phrases(query)]
+    return [_pattern(phrase, "(?:^|[^{}])") for phrase in _phrases(query)]
 
 
 def marker(query: str) -> re.Pattern[str] | None:
     """Splits a text so that every second part is something that the query asked for."""
-    each = [_pattern(phrase, f"(?<![{_LETTERS}])") for phrase in _phrases(query)]
+    each = [_pattern(phrase, "(?<![{}])") for phrase in _phrases(query)]
     return re.compile(f"({'|'.join(each)})") if each else None
 
 
@@ -52,8 +52,8 @@ def _phrases(query: str) -> list[str]:
 
 def _pattern(phrase: str, word_start: str) -> str:
     """`word_start` is given because looking behind is slow in PostgreSQL."""
-    start = word_start if _WORD.match(phrase) else ""
-    end = f"(?![{_LETTERS}])" if _WORD.match(phrase[-1]) else ""
+    start = "".join(word_start.format(run) for run in _RUNS if re.match(f"[{run}]", phrase))
+    end = "".join(f"(?![{run}])" for run in _RUNS if re.match(f"[{run}]", phrase[-1]))
     if plural := re.search(f"[A-Za-z]{{{_SHORTEST_SINGULAR}}}(?<![sS])([sS]?)$", phrase):
         phrase, end = phrase[: plural.start(1)], f"[sS]?{end}"
     return start + "".join(map(_character, phrase)) + end

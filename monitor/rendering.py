@@ -20,7 +20,13 @@ _LANGUAGES = {
     "ar": "Arabic",
     "und": "Unknown",
 }
-_UNITS = (("y", 365 * 86_400), ("mo", 61 * 43_200), ("d", 86_400), ("h", 3_600), ("min", 60))
+_UNITS = (
+    ("years", 365 * 86_400),
+    ("months", 61 * 43_200),
+    ("days", 86_400),
+    ("h", 3_600),
+    ("min", 60),
+)
 
 
 def environment(stations: Mapping[str, Station], *packages: str) -> Environment:

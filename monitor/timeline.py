@@ -79,7 +79,17 @@ def read(snapshot: Snapshot, watch: WatchState, selection: Selection, period: Pe
         last = timeline.index(end - timedelta.resolution)
         for bucket in timeline.buckets[timeline.index(start) : last + 1]:
             bucket.has_gap = True
-    return timeline
+    return _trimmed(timeline, watch) if step == HOUR else timeline
+
+
+def _trimmed(timeline: Timeline, watch: WatchState) -> Timeline:
+    """Without the hours before the first post and after the newest, which are not quiet ones."""
+    if not (watch.first_hour and watch.last_hour):
+        return timeline
+    first = timeline.index(watch.first_hour)
+    until = None if watch.gap_since else timeline.index(watch.last_hour) + 1
+    kept = timeline.buckets[first:until]
+    return Timeline(kept, HOUR) if len(kept) >= 24 else timeline
 
 
 def _step(period: Period, tally: Tally) -> timedelta:

@@ -45,16 +45,21 @@ WHERE :dated AND watch = :watch AND {in_period}
 ORDER BY posted_at DESC OFFSET :most LIMIT 1;
 
 -- name: recount
-SELECT t.kind, t.key, sum(t.negative), sum(t.neutral), sum(t.positive), sum(t.left_out)
-FROM (
-    SELECT * FROM store.posts p WHERE :dated AND {in_period} AND {matches}
-    UNION ALL
-    SELECT * FROM store.posts p WHERE :undated AND posted_at IS NULL AND {matches}
-) p, store.tallies(
-    p.watch, 'epoch', p.counted, p.sentiment, '', '',
-    p.topics, p.trains, p.stations, p.places, p.utilities, '{}'
-) t
-GROUP BY 1, 2 ORDER BY 3 DESC, sum(t.negative + t.neutral + t.positive) DESC, 2;
+SELECT kind, key,
+    count(*) FILTER (WHERE counted AND sentiment = 'negative'),
+    count(*) FILTER (WHERE counted AND sentiment = 'neutral'),
+    count(*) FILTER (WHERE counted AND sentiment = 'positive'),
+    count(*) FILTER (WHERE NOT counted)
+FROM store.posts p, LATERAL (
+    SELECT 'all', ''
+    UNION ALL SELECT 'topic', unnest(topics) WHERE topics <> '{}'
+    UNION ALL SELECT 'train', unnest(trains) WHERE trains <> '{}'
+    UNION ALL SELECT 'station', unnest(stations) WHERE stations <> '{}'
+    UNION ALL SELECT 'place', unnest(places) WHERE places <> '{}'
+    UNION ALL SELECT 'utility', unnest(utilities) WHERE utilities <> '{}'
+) AS keys (kind, key)
+WHERE {matches} AND CASE WHEN :dated THEN {in_period} ELSE posted_at IS NULL END
+GROUP BY 1, 2 ORDER BY 3 DESC, count(*) FILTER (WHERE counted) DESC, 2;
 
 -- name: gaps
 SELECT started_at, coalesce(ended_at, now()) FROM store.gaps

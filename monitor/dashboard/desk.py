@@ -50,14 +50,21 @@ def _queue(view: View, selection: Selection, page: str) -> tuple[list[Case], Pos
     found = search.find(view.reading, selection, _POSTS_A_PAGE, after)
     urgent = selection.waiting == "urgent"
 
-    def belongs(case: Case) -> bool:
-        """Not if it is in the other queue, or was on an earlier page."""
-        newest = max(cases.order(post.position) for post in case.waiting if post.urgent == urgent)
-        is_filtered = selection.topic or selection.lang or selection.end
-        was_shown = after is not None and newest >= cases.order(after) and not is_filtered
-        return (urgent or not case.is_urgent) and not was_shown
+    def was_on_an_earlier_page(post: StoredPost) -> bool:
+        return (
+            after is not None
+            and cases.order(post.position) >= cases.order(after)
+            and post.urgent == urgent
+            and selection.topic in (None, *post.topics)
+            and selection.lang in (None, post.lang)
+            and not (selection.end and post.posted_at and post.posted_at >= selection.end)
+        )
 
-    return list(filter(belongs, _cases(view, found.posts))), found.more
+    return [
+        case
+        for case in _cases(view, found.posts)
+        if case.is_urgent == urgent and not any(map(was_on_an_earlier_page, case.waiting))
+    ], found.more
 
 
 def _cases(view: View, posts: Sequence[StoredPost]) -> list[Case]:

@@ -29,7 +29,7 @@ def overview(site: ThisSite, request: Request) -> HTMLResponse:
     with viewing(site, request) as view:
         if view.period_name == "undated":
             return _undated(view)
-        reading, selection, period = view.reading, view.selection(), _whole_hours(view.period)
+        reading, selection, period = view.reading, view.selection(), view.whole_hours()
         line = timeline.read(reading, view.watch, selection, period)
         dated = timeline.within(selection, period)
         alerts = alert_pages.incidents(reading, dated, _MOST_ALERTS)
@@ -45,12 +45,6 @@ def overview(site: ThisSite, request: Request) -> HTMLResponse:
             worst=breakdown.worst(reading, selection, period),
             words=_rising_words(view, selection, line),
         )
-
-
-def _whole_hours(period: Period) -> Period:
-    if any(edge.minute or edge.second for edge in (period.start, period.end)):
-        raise HTTPException(400, "The overview counts whole hours. Choose a period from its list.")
-    return period
 
 
 def _undated(view: View) -> HTMLResponse:
@@ -123,5 +117,5 @@ def _all_posts(view: View, alert: Alert) -> str:
 @router.get("/brief")
 def written_brief(site: ThisSite, request: Request) -> HTMLResponse:
     with viewing(site, request) as view:
-        period = _whole_hours(view.period)
+        period = view.whole_hours()
         return HTMLResponse(brief.render(view.reading, site.templates, view.watch, period))

@@ -69,7 +69,7 @@ def keep_up(database: Database, web: threading.Thread, life: Life) -> None:
         if not web.is_alive():
             raise TracksideError("The web server has stopped. Start `trackside serve` again.")
         life.beat()
-        if not patiently(lambda: search_index.build_next(database), life):
+        if not patiently(lambda: search_index.build_next(database, life), life):
             patiently(lambda: _note_newest_post(database), life)
             life.wait(_IDLE_SECONDS)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import astuple
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any, TypeVar
@@ -20,7 +21,7 @@ from db.selection import LABEL_FILTERS, Selection
 from monitor import timeline
 from monitor.chart import Column
 from monitor.dashboard.site import Site
-from monitor.periods import Period, written
+from monitor.periods import HOUR, Period, later, written
 from monitor.rendering import topics_of
 from stream.errors import TracksideError
 
@@ -87,6 +88,16 @@ class View:
             return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
         except ValueError:
             raise HTTPException(400, f"“{name}” must be a date such as 2026-03-15.") from None
+
+    def whole_hours(self) -> Period:
+        """Widens the period to what the rollups can count. Links then use the wider one."""
+        start, end = (e.replace(minute=0, second=0, microsecond=0) for e in astuple(self.period))
+        if (
+            widened := Period(start, end if end == self.period.end else later(end, HOUR))
+        ) != self.period:
+            self.given |= {"from": widened.start.isoformat(), "to": widened.end.isoformat()}
+            self.period = widened
+        return self.period
 
     def selection(self, *, with_search: bool = False) -> Selection:
         """The shared filters and, `with_search`, those that only the search page has."""

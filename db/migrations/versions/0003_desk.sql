@@ -14,7 +14,8 @@ CREATE TABLE store.handling (
 );
 CREATE INDEX handling_by_resolution ON store.handling (watch, resolved_at);
 CREATE INDEX handling_by_acknowledgement ON store.handling (watch, acknowledged_at);
-CREATE INDEX posts_for_the_desk ON store.posts (watch, posted_at) WHERE urgent AND counted;
+CREATE INDEX posts_for_the_desk ON store.posts (watch, posted_at) INCLUDE (lang, topics)
+WHERE urgent AND counted;
 
 CREATE VIEW public.handling AS SELECT * FROM store.handling;
 
