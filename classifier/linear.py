@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from classifier import features
 from classifier.errors import ModelError
-from classifier.features import Features, Hashes, Ints
+from classifier.features import Features, count
 from classifier.heads import Floats, Head, Scores, by_head, to_probabilities
+from classifier.tokens import Hashes, Ints, tokenise
 
 FORMAT = 1
-CHUNK = 4096
-"""Texts scored at once, which bounds memory."""
+SLOT_BITS = 19
+CHUNK = 1024
+"""Texts scored at once: few enough for their arrays to stay in the processor's cache."""
 
 
 class _Header(msgspec.Struct):
@@ -82,24 +84,19 @@ class LinearModel:
         return cls(header.heads, header.words, buckets, *arrays)
 
     def _sums(self, texts: pl.Series) -> Floats:
-        tokens = features.tokenise(texts)
-        vocabulary, known_hashes, known_sums = self._known
-        codes = tokens.words.cast(vocabulary, strict=False).to_physical()
-        new = codes.is_null().to_numpy()
-        known = codes.drop_nulls().to_numpy()
-        new_hashes, new_sums = self._spell(tokens.words.filter(new))
-        hashes = np.empty(len(new), np.uint64)
-        hashes[new], hashes[~new] = new_hashes, known_hashes[known]
+        tokens = tokenise(texts)
+        slots, known_hashes, known_sums = self._known
+        places = slots[features.bucket(tokens.hashes, SLOT_BITS)]
+        known = known_hashes[places] == tokens.hashes
+        new = tokens.take(np.flatnonzero(~known))
+        words, new_places = new.distinct()
+        new_sums = self._add(features.spelling(words), len(words.hashes))
 
-        height, found = len(texts), len(new_sums)
-        sums = self._add(features.pairs(hashes, tokens.rows), height)
-        sums += features.count(tokens.rows[~new], known, (height, len(known_sums))) @ known_sums
-        sums += features.count(tokens.rows[new], np.arange(found), (height, found)) @ new_sums
+        height = len(texts)
+        sums = self._add(features.pairs(tokens), height)
+        sums += count(tokens.rows[known], places[known], (height, len(known_sums))) @ known_sums
+        sums += count(new.rows, new_places, (height, len(new_sums))) @ new_sums
         return sums
-
-    def _spell(self, words: pl.Series) -> tuple[Hashes, Floats]:
-        hashes, parts = features.spell(words)
-        return hashes, self._add(parts, len(words))
 
     def _add(self, found: Features, height: int) -> Floats:
         columns, table = self._table
@@ -112,11 +109,15 @@ class LinearModel:
         return features.column_table(self.buckets), table
 
     @cached_property
-    def _known(self) -> tuple[pl.Enum, Hashes, Floats]:
-        words = pl.Series(self.words, dtype=pl.String)
-        return pl.Enum(words), *self._spell(words)
+    def _known(self) -> tuple[NDArray[np.int32], Hashes, Floats]:
+        """A word that loses its slot to another is simply spelt out like an unknown one."""
+        words = tokenise(pl.Series(self.words))
+        slots = np.zeros(1 << SLOT_BITS, np.int32)
+        taken, first = np.unique(features.bucket(words.hashes, SLOT_BITS), return_index=True)
+        slots[taken] = first
+        return slots, words.hashes, self._add(features.spelling(words), len(words.hashes))
 
 
 def length(squared: Floats) -> Floats:
     """The floor keeps a text of one or two words from being blown up to full strength."""
-    return np.sqrt(squared + np.float32(400))
+    return np.sqrt(squared + np.float32(100))

@@ -3,6 +3,8 @@
 import polars as pl
 
 MAX_CHARACTERS = 1000
+LINK = r"https?://[!-~]+"
+HANDLE = r"@[A-Za-z0-9_]+"
 
 # Styled letters (bold, full-width), and Devanagari letters that have two spellings.
 _STYLED = r"[\x{1D400}-\x{1D7FF}\x{FF01}-\x{FF5E}\x{0958}-\x{095F}]"
@@ -22,8 +24,8 @@ def for_encoder(texts: pl.Series) -> list[str]:
     """Spell texts in few tokens: hashtags as words, a mark for links and for runs of handles."""
     return (
         bounded(texts)
-        .str.replace_all(r"https?://[!-~]+", "http")
-        .str.replace_all(r"(@[A-Za-z0-9_]+\s*)+", "@ ")
+        .str.replace_all(LINK, "http")
+        .str.replace_all(rf"({HANDLE}\s*)+", "@ ")
         .str.replace_all("[’‘`]", "'")
         .str.replace_all(r"([a-z])([A-Z])", "$1 $2")
         .str.replace_all(r"([!?.]{2})[!?.]+", "$1")

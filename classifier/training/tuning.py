@@ -29,7 +29,9 @@ def calibrate(head: Head, logits: list[Floats], targets: Floats, weights: Floats
         return value + pull, slope + 2 * spread
 
     start = np.concatenate([np.ones(models), np.zeros(len(head.classes))])
-    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B").x, np.float32)
+    # On few rows, chance could otherwise turn a model's answers upside down.
+    bounds = [(0.02, None)] * models + [(None, None)] * len(head.classes)
+    return np.asarray(minimize(loss, start, jac=True, bounds=bounds).x, np.float32)
 
 
 def with_cutoffs(head: Head, probabilities: Floats, targets: Floats, weights: Floats) -> Head:
