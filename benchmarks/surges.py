@@ -104,20 +104,25 @@ def scores_by_setting(series: Series) -> dict[tuple[float, float], Score]:
 def leave_one_out(real: dict[str, Series]) -> None:
     scores = {name: scores_by_setting(series) for name, series in real.items()}
 
-    def best(names: set[str]) -> tuple[float, float]:
-        """The most incidents within the allowed false alarms, and then the fewest of those."""
+    def best(names: set[str]) -> list[tuple[float, float]]:
+        """Those that find the most within the allowed false alarms, the strictest first."""
         settings = product(TAILS, REACHES)
         totals = {each: sum((scores[n][each] for n in names), Score()) for each in settings}
         allowed = [s for s, t in totals.items() if t.false_alarms <= FALSE_ALARMS_A_DAY * t.days]
-        return max(allowed, key=lambda each: (totals[each].found, -totals[each].false_alarms))
+        most = max(totals[each].found for each in allowed)
+        tied = [each for each in allowed if totals[each].found == most]
+        return sorted(tied, key=lambda each: totals[each].false_alarms)
 
-    total = Score()
+    middle = strictest = Score()
     for name in real:
-        chosen = best(set(real) - {name})
-        total += scores[name][chosen]
+        tied = best(set(real) - {name})
+        chosen = tied[len(tied) // 2]
+        middle += scores[name][chosen]
+        strictest += scores[name][tied[0]]
         print(f"{name} left out: tail and reach {chosen}: {scores[name][chosen]}")
-    print(f"Each left out in turn: {total}")
-    print(f"Chosen on all: tail and reach {best(set(real))}")
+    print(f"Each left out in turn, with the middle one of the best settings: {middle}")
+    print(f"With the strictest of them: {strictest}")
+    print(f"Best on all five: {best(set(real))}")
 
 
 def quiet_trains(sensitivity: Sensitivity, trains: int = 300, days: int = 42) -> str:

@@ -26,6 +26,7 @@ _SQL = statements(
     first_monday=str(_FIRST_MONDAY),
 ) | statements("alerts_episodes")
 
+_Rows = CursorResult[*tuple[Any, ...]]
 # Bins, and a count for each.
 Series = tuple[list[int], list[int]]
 
@@ -163,11 +164,11 @@ class Ledger:
         """One that people were told of is ended instead."""
         self._run("withdraw", alert_id=alert.alert_id)
 
-    def _run(self, statement: str, **values: object) -> CursorResult[Any]:
+    def _run(self, statement: str, **values: object) -> _Rows:
         return self._connection.execute(_SQL[statement], {"watch": self._watch, **values})
 
     @staticmethod
-    def _series(rows: CursorResult[Any]) -> dict[Subject, Series]:
+    def _series(rows: _Rows) -> dict[Subject, Series]:
         return {Subject(dimension, key): (bins, counts) for dimension, key, bins, counts in rows}
 
 

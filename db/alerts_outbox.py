@@ -37,15 +37,17 @@ class Outbox:
         self._channel = channel
 
     def pending(self) -> list[Pending]:
-        rows = self._connection.execute(_SQL["pending"], {"channel": self._channel})
-        return [
-            Pending(*row[:6], row.started_at.astimezone(ZoneInfo(row.timezone)), *row[8:])
-            for row in rows
-        ]
+        found = []
+        for row in self._connection.execute(_SQL["pending"], {"channel": self._channel}).mappings():
+            fields = dict(row)
+            fields["started_at"] = row["started_at"].astimezone(ZoneInfo(fields.pop("timezone")))
+            found.append(Pending(**fields))
+        return found
 
     def with_samples(self, alerts: Sequence[Pending]) -> list[Pending]:
         """The samples are masked."""
-        texts = dict(self._connection.execute(_SQL["samples"], self._naming(alerts)).all())
+        rows = self._connection.execute(_SQL["samples"], self._naming(alerts))
+        texts = {row.alert_id: row.texts for row in rows}
         return [replace(alert, samples=texts.get(alert.alert_id, ())) for alert in alerts]
 
     def remove(self, alerts: Sequence[Pending]) -> None:
@@ -66,6 +68,8 @@ def opened(database: Database, channel: str) -> Iterator[Outbox]:
         yield Outbox(connection, channel)
 
 
-def enlist(database: Database, channels: Sequence[str]) -> None:
+def enlist(database: Database, channels: Sequence[str], watch: str | None) -> None:
+    """From now on, any monitor puts this watch's alerts, or all, in these channels' outboxes."""
+    wanted = {"channels": list(channels), "watch": watch or ""}
     if channels:
-        database.write(lambda c: c.execute(_SQL["enlist"], {"channels": list(channels)}))
+        database.write(lambda connection: connection.execute(_SQL["enlist"], wanted))

@@ -88,7 +88,7 @@ def languages(snapshot: Snapshot, selection: Selection) -> list[str]:
 
 def _rollup(
     snapshot: Snapshot, statement: str, selection: Selection, daily: bool, **more: object
-) -> Result[Any]:
+) -> Result[*tuple[Any, ...]]:
     first, until = (
         edge.date() if edge and daily else edge for edge in (selection.start, selection.end)
     )

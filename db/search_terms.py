@@ -121,5 +121,5 @@ def decode(shard: int, stored: bytes, hashes: Collection[int]) -> Seconds:
     """The seconds in which a shard has any of these terms."""
     entries = np.frombuffer(stored, "<u4")
     wanted = [each >> _SHARD_BITS for each in hashes if shard in shards_of(each)]
-    found = entries[np.isin(entries >> _SECOND_BITS, wanted, kind="sort")]
+    found: Seconds = entries[np.isin(entries >> _SECOND_BITS, wanted, kind="sort")]
     return found & np.uint32((1 << _SECOND_BITS) - 1)

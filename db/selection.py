@@ -42,7 +42,10 @@ class Selection:
         """What the search index holds for every post that matches."""
         labels = (f"{n}:{value}" for n in (*LABEL_FILTERS, "lang") if (value := getattr(self, n)))
         left_out = ["left out"] if self.counted is False else []
-        return [*search_terms.words(self.query), *labels, *left_out]
+        terms = [*search_terms.words(self.query), *labels, *left_out]
+        # The desk's whole queue has an index of PostgreSQL's own, which is never behind.
+        wants_urgent = self.urgent or (self.waiting == "urgent" and terms)
+        return ["is urgent", *terms] if wants_urgent else terms
 
     def parameters(self) -> dict[str, Any]:
         return asdict(self) | {"patterns": search_terms.patterns(self.query)}

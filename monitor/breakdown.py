@@ -13,8 +13,8 @@ from monitor.timeline import within
 
 MOST_TOPICS = 40
 _MOST_KEYS = 8
-# The rollups hold a row for every train on every day.
-_LONGEST = 92 * DAY
+# The rollups hold a row for every train on every day, which is slow to sum for a long, busy period.
+_BUSY_POSTS, _LONGEST_IF_BUSY = 300_000, 31 * DAY
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,10 @@ def topics(snapshot: Snapshot, selection: Selection, period: Period) -> dict[str
     return figures.totals(snapshot, within(selection, period), "topic", MOST_TOPICS)
 
 
-def worst(snapshot: Snapshot, selection: Selection, period: Period) -> Worst:
+def worst(snapshot: Snapshot, selection: Selection, period: Period, total: Tally) -> Worst:
     if selection.topic or selection.lang or not period.in_days:
         return Worst.of(*figures.recount(snapshot, within(selection, period)))
-    since = period.end - _LONGEST if period.length > _LONGEST else None
+    is_too_much = total.posts > _BUSY_POSTS and period.length > _LONGEST_IF_BUSY
+    since = period.end - _LONGEST_IF_BUSY if is_too_much else None
     recent = within(selection, Period(since or period.start, period.end))
     return Worst.of({k: figures.totals(snapshot, recent, k, _MOST_KEYS) for k in KINDS}, since)

@@ -34,7 +34,7 @@ def render(snapshot: Snapshot, templates: Environment, watch: WatchState, period
     comparable = overall.before.posts and min(watched, watched_before) >= _LEAST_WATCHED
     alerts = alert_pages.incidents(snapshot, selection, _MOST_ALERTS)
     models = figures.models(snapshot, replace(selection, start=before.start), daily=period.in_days)
-    worst = breakdown.worst(snapshot, everything, period)
+    worst = breakdown.worst(snapshot, everything, period, line.total)
     zone = ZoneInfo(watch.timezone)
     return templates.get_template("brief.html").render(
         watch=watch,

@@ -1,6 +1,6 @@
 -- name: lock
 -- Monitors take turns at a watch, and one that freezes loses its turn.
-SET LOCAL idle_in_transaction_session_timeout = '120s';
+SET LOCAL idle_in_transaction_session_timeout = '10min';
 SET LOCAL jit = off;
 SET LOCAL work_mem = '64MB';
 SELECT pg_advisory_xact_lock(hashtext('trackside.alerts'), hashtext(:watch));

@@ -16,7 +16,8 @@ FROM (
 SELECT store.unix_second(posted_at) % 86400 AS second, text,
     concat_ws(
         E'\n', 'lang:' || lang, 'sentiment:' || sentiment, 'intent:' || intent,
-        CASE WHEN NOT counted THEN 'left out' END, 'author:' || coalesce(author, author_id),
+        CASE WHEN NOT counted THEN 'left out' END, CASE WHEN urgent THEN 'is urgent' END,
+        'author:' || coalesce(author, author_id),
         CASE WHEN voice = 'official' THEN concat('reply:', reply_to, E'\nto:', {addressee}) END,
         'topic:' || array_to_string(topics, E'\ntopic:'),
         'train:' || array_to_string(trains, E'\ntrain:'),

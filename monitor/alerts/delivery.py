@@ -76,9 +76,8 @@ def channels(urls: str, desk: str) -> list[Channel]:
     return [Channel(url, number, desk) for number, url in enumerate(distinct, 1)]
 
 
-def enlist(database: Database, to: Sequence[Channel]) -> None:
-    """From now on, every monitor puts what it raises in the outboxes of these channels."""
-    alerts_outbox.enlist(database, [channel.digest for channel in to])
+def enlist(database: Database, to: Sequence[Channel], watch: str | None) -> None:
+    alerts_outbox.enlist(database, [channel.digest for channel in to], watch)
 
 
 def empty_outbox(database: Database, to: Sequence[Channel]) -> None:

@@ -33,7 +33,9 @@ class _Job:
         if started >= self.due_at:
             self.action(life)
             ended = time.monotonic()
-            self.due_at = ended + max(self.seconds, min(self.rest * (ended - started), 60))
+            self.due_at = ended + max(
+                self.seconds, min(self.rest * (ended - started), 12 * self.seconds)
+            )
 
 
 def run(monitor: Monitor, database: Database, channels: Sequence[Channel], life: Life) -> None:
@@ -43,13 +45,13 @@ def run(monitor: Monitor, database: Database, channels: Sequence[Channel], life:
         while not own.stopping and channel.send_next(database, at_once=False):
             own.beat()
 
-    patiently(lambda: enlist(database, channels), life)
+    patiently(lambda: enlist(database, channels, monitor.watch), life)
     lines = [
         [_Job(monitor.urgent, 0), _Job(monitor.heartbeats, 5, grace=_GRACE_SECONDS)],
         [
             _Job(monitor.trends, 5, rest=10),
-            _Job(monitor.chronic, 300),
-            _Job(lambda _: enlist(database, channels), 3600),
+            _Job(monitor.chronic, 30, rest=100),
+            _Job(lambda _: enlist(database, channels, monitor.watch), 3600),
         ],
         *([_Job(partial(deliver, channel), 0)] for channel in channels),
     ]

@@ -32,7 +32,7 @@ class Monitor:
     ) -> None:
         self._database = database
         self._sensitivity = sensitivity
-        self._watch = watch
+        self.watch = watch
         self._has_consumers = has_consumers
         self.raised: Counter[str] = Counter()
 
@@ -44,20 +44,20 @@ class Monitor:
     def urgent(self, life: Life) -> None:
         is_more = True
         while is_more and not life.stopping:
-            raised, is_more = alerts.raise_urgent(self._database, self._watch)
+            raised, is_more = alerts.raise_urgent(self._database, self.watch)
             self._count({"urgent": raised})
             life.beat()
 
     def heartbeats(self, _: Life) -> None:
-        raised = alerts.check_heartbeats(self._database, self._watch, self._has_consumers)
+        raised = alerts.check_heartbeats(self._database, self.watch, self._has_consumers)
         self._count({"silence": raised})
 
     def trends(self, life: Life) -> None:
         started = time.monotonic()
-        alerts_bins.queue_quiet_sources(self._database, self._watch)
+        alerts_bins.queue_quiet_sources(self._database, self.watch)
         self._judge_changes("recount", [trends.judge_surges, trends.judge_silences], life)
         alerts_bins.close_calm(self._database, CALM)
-        NEWEST_POST.set(alerts.newest_post(self._database, self._watch))
+        NEWEST_POST.set(alerts.newest_post(self._database, self.watch))
         metrics.PASS_SECONDS.set(time.monotonic() - started)
 
     def chronic(self, life: Life) -> None:
@@ -65,15 +65,15 @@ class Monitor:
 
     def _judge_changes(self, stage: str, judges: Sequence[_Judge], life: Life) -> None:
         """Oldest first, so that a baseline is there before what is judged by it."""
-        weeks = alerts_bins.changed_weeks(self._database, stage, self._watch)
+        weeks = alerts_bins.changed_weeks(self._database, stage, self.watch)
         for done, (watch, week) in enumerate(weeks, 1):
             if life.stopping:
                 return
             work = partial(self._judge_week, stage, week, judges)
-            self._count(alerts_bins.with_ledger(self._database, watch, work))
+            with life.excused():  # a week can hold millions of posts
+                self._count(alerts_bins.with_ledger(self._database, watch, work))
             metrics.BACKLOG.set(len(weeks) - done)
-            life.beat()
-        for alert_id in alerts.without_words(self._database, self._watch):
+        for alert_id in alerts.without_words(self._database, self.watch):
             from monitor.alerts.evidence import describe  # NLTK takes a second or two to load
 
             if life.stopping:

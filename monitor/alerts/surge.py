@@ -14,12 +14,16 @@ _SHIFT = 3 * HOUR
 _RECENT = 2 * HOUR
 # How far back a verdict can depend on the counts.
 MEMORY = HISTORY + DAY
+# A surge may be a burst of five minutes or a swell of an hour.
+SPANS = (1, 3, WINDOW, 2 * WINDOW)
 _DAILY_RHYTHM = 18 * HOUR
 # However even the past was, chance must not explain the count: a Poisson tail, for posts that
 # come in clumps of this size.
 _CHANCE, _CLUMP = 1e-5, 2
 # One earlier incident must not set the bar for the next.
 _WORST_HOURS = 3
+# Four weeks measure a tail only roughly, so its width is drawn halfway to a common one.
+_COMMON_SPREAD = 0.6
 
 
 def surges(
@@ -67,9 +71,9 @@ def suspects(
             is_sure &= expected <= 1
             is_rare = gammainc(seen / _CLUMP, expected / _CLUMP) < _CHANCE
             if is_rare.any():
-                middling, high = _peaks(_scores(counts, usual)[past], sensitivity.tail)
+                high, spread = _tail(_scores(counts, usual)[past], sensitivity.tail)
                 beyond = _scores(unexplained, usual)[at] - high
-                reach = is_rare * beyond / max(high - middling, 1e-9)
+                reach = is_rare * beyond / spread
         reach[is_sure] = np.inf
         for last, far in zip(at[reach > 0], reach[reach > 0], strict=True):
             yield _alarm(counts, usual, int(last), origin), far
@@ -81,20 +85,20 @@ def _sums(values: Counts, bins: int) -> Counts:
 
 
 def _scores(counts: Counts, usual: Counts) -> Counts:
-    """The excess of the last quarter or half hour, on a scale that tames a heavy tail."""
+    """The excess over its most striking span, on a scale that tames a heavy tail."""
     deviations = [
         _sums(counts[: len(usual)] - usual, bins) / np.sqrt(_sums(usual, bins) + 1)
-        for bins in (WINDOW // 2, WINDOW)
+        for bins in SPANS
     ]
     scores: Counts = np.log1p(np.max(deviations, axis=0).clip(0) / 3)
     return scores
 
 
-def _peaks(past_scores: Counts, tail: float) -> tuple[float, float]:
-    """The peak of a middling hour, and of a bad one. The heavier the tail, the further apart."""
+def _tail(past_scores: Counts, tail: float) -> tuple[float, float]:
+    """The peak of a bad hour, and its distance from a middling one, which a heavy tail widens."""
     peaks = past_scores[len(past_scores) % HOUR :].reshape(-1, HOUR).max(axis=1)
     middling, high = np.quantile(peaks, [0.5, 1 - max(tail, _WORST_HOURS / len(peaks))])
-    return middling, high
+    return high, max(np.sqrt((high - middling) * _COMMON_SPREAD), 1e-9)
 
 
 def _alarm(counts: Counts, usual: Counts, last: int, origin: int) -> Alarm:

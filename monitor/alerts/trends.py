@@ -10,7 +10,7 @@ from monitor.alerts.baseline import Coverage, dense
 from monitor.alerts.chronic import WEEKS, chronic
 from monitor.alerts.sensitivity import Sensitivity
 from monitor.alerts.silence import silence
-from monitor.alerts.surge import MEMORY, surges
+from monitor.alerts.surge import MEMORY, SPANS, surges
 
 # A train's surge is not reported again as its topic's, nor a topic's as the whole watch's.
 _NARROWEST_FIRST = (("train", "station", "place"), ("topic",), ("watch",))
@@ -27,7 +27,7 @@ def judge_surges(ledger: Ledger, first: int, last: int, sensitivity: Sensitivity
     touched: set[Subject] = set()
     for dimensions in _NARROWEST_FIRST:
         is_broad = dimensions != _NARROWEST_FIRST[0]
-        explained = ledger.explained(dimensions[0], first - WINDOW, last) if is_broad else {}
+        explained = ledger.explained(dimensions[0], first - max(SPANS), last) if is_broad else {}
         found: list[tuple[Subject, Alarm]] = []
         busy = ledger.busy_subjects(dimensions, origin, first, last, sensitivity.surge_people)
         for subject, series in busy.items():
@@ -50,7 +50,7 @@ def judge_silences(ledger: Ledger, first: int, last: int, sensitivity: Sensitivi
 
 
 def judge_chronic(ledger: Ledger, first: int, last: int, sensitivity: Sensitivity) -> None:
-    judged = range(week_of(first), week_of(last) + WEEKS)
+    judged = range(week_of(first), min(week_of(last) + WEEKS, week_of(ledger.now) + 1))
     first, last = week_start(judged.start), min(week_start(judged.stop) - 1, ledger.now)
     weeks = ledger.weekly_reports(first - (WEEKS - 1) * WEEK, last)
     found = [each for week in judged for each in chronic(weeks, week, sensitivity)]

@@ -20,7 +20,7 @@ from monitor.words import Term, standing_out
 router = APIRouter()
 _MOST_ALERTS = 200
 # Finding words takes a tenth of a millisecond a post.
-_SAMPLED_POSTS = 360
+_SAMPLED_POSTS = 240
 _LARGEST_ID = 2**63 - 1
 
 
@@ -42,7 +42,7 @@ def overview(site: ThisSite, request: Request) -> HTMLResponse:
             chart=Chart(line, [alert for alert in alerts if alert.kind != "chronic"]),
             alerts=alerts,
             topics=breakdown.topics(reading, selection, period),
-            worst=breakdown.worst(reading, selection, period),
+            worst=breakdown.worst(reading, selection, period, line.total),
             words=_rising_words(view, selection, line),
         )
 

@@ -155,7 +155,7 @@ class View:
         return written(moment.astimezone(self.zone))
 
     def page(self, template: str, **values: object) -> HTMLResponse:
-        return self.site.page(template, view=self, **values)
+        return self.site.page(template, 200, view=self, **values)
 
 
 @contextmanager

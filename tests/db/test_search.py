@@ -94,11 +94,11 @@ def test_posts_that_arrive_among_indexed_ones_are_found_in_order(database):
 
 def test_the_index_narrows_a_search_to_the_seconds_that_hold_every_term(database):
     store(database, *(post(n, "fan broken", posted_at=at(n)) for n in range(300)))
-    store(database, post("rare", "fan biryani", posted_at=at(7.5)), trains=["12951"])
+    store(database, post("rare", "fan biryani", posted_at=at(7.5)), trains=["12951"], urgent=True)
     index(database)
     second = int(at(7.5).timestamp())
     with snapshot(database) as reading:
-        for narrowed in ({"query": "fan biryani"}, {"train": "12951"}):
+        for narrowed in ({"query": "fan biryani"}, {"train": "12951"}, {"urgent": True}):
             spans = search.spans(reading, replace(EVERYTHING, **narrowed))
             assert list(spans) == [[(second, second + 1)]]
         assert list(search.spans(reading, replace(EVERYTHING, query="zzyzx"))) == []

@@ -48,7 +48,7 @@ def catch_up(settings: Settings, database: Database, watch: str | None = None) -
     from monitor.alerts import delivery
 
     channels = _channels(settings)
-    delivery.enlist(database, channels)
+    delivery.enlist(database, channels, watch)
     judge = _monitor(settings, database, watch)
     judge.catch_up()
     delivery.empty_outbox(database, channels)

@@ -44,7 +44,7 @@ SELECT alert_id, watch, kind, subject, started_at, ended_at, observed, expected,
     CASE kind
         WHEN 'urgent' THEN 'A post needs action now.'
         WHEN 'surge' THEN format('%s people complained in about half an hour; %s', observed, usual)
-        WHEN 'chronic' THEN format('%s people reported it within three weeks; elsewhere %s', observed, usual)
+        WHEN 'chronic' THEN format('%s people reported it within three weeks; %s', observed, usual)
         ELSE CASE dimension
             WHEN 'source' THEN format('No post came; %s', usual)
             ELSE 'Heartbeats, which a listener sends twice a minute, stopped reaching the database.'

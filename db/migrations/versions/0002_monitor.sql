@@ -144,10 +144,12 @@ CREATE TABLE store.alarms (
 );
 CREATE INDEX alarms_by_time ON store.alarms (watch, kind, last);
 
--- A channel is the hash of its URL, which holds a secret.
+-- A channel is the hash of its URL, which holds a secret. An empty watch stands for every watch.
 CREATE TABLE store.channels (
-    channel text COLLATE "C" PRIMARY KEY,
-    named_at timestamptz NOT NULL DEFAULT now()
+    channel text COLLATE "C",
+    watch text COLLATE "C",
+    named_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (channel, watch)
 );
 
 CREATE TABLE store.outbox (
@@ -155,14 +157,14 @@ CREATE TABLE store.outbox (
     queued_at timestamptz NOT NULL DEFAULT now(),
     due_at timestamptz NOT NULL DEFAULT now(),
     attempts integer NOT NULL DEFAULT 0,
-    channel text COLLATE "C" REFERENCES store.channels ON DELETE CASCADE,
+    channel text COLLATE "C",
     PRIMARY KEY (alert_id, channel)
 );
 
 CREATE FUNCTION store.page() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO store.outbox (alert_id, channel)
-    SELECT NEW.alert_id, channel FROM store.channels FOR KEY SHARE;
+    SELECT DISTINCT NEW.alert_id, channel FROM store.channels WHERE watch IN ('', NEW.watch);
     RETURN NULL;
 END $$;
 CREATE TRIGGER page_new AFTER INSERT ON store.alerts

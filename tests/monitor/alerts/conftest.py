@@ -20,8 +20,8 @@ def webhook():
 def monitor(database, webhook):
     """What `monitor --once` does, in this process. Keywords are settings."""
 
-    def once(**settings):
-        raised = catch_up(Settings(**({"alert_urls": webhook.url} | settings)), database)
+    def once(watch=None, **settings):
+        raised = catch_up(Settings(**({"alert_urls": webhook.url} | settings)), database, watch)
         return {kind: count for kind, count in raised.items() if count}
 
     return once

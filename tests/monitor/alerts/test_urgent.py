@@ -143,6 +143,15 @@ def test_a_monitor_without_channels_swallows_nothing(database, monitor, webhook)
     assert len(webhook.messages) == 1
 
 
+def test_each_watchs_monitor_can_have_channels_of_its_own(database, monitor, webhook):
+    with Webhook() as other:
+        monitor("services", alert_urls=other.url)
+        store(database, call(1), call(2, "Mgonjwa", watch="services"), urgent=True)
+        monitor("railway")
+        monitor("services", alert_urls=other.url)
+    assert ["Mgonjwa" in m["message"] for m in webhook.messages + other.messages] == [False, True]
+
+
 def test_monitors_at_once_raise_and_send_each_alert_once(database, monitor, webhook):
     store(database, *map(call, range(8)), urgent=True)
     store(database, *(call(f"c{n}") for n in range(10)), trains=["12951"])
