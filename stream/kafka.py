@@ -25,6 +25,10 @@ _REFUSALS = (
 )
 
 
+def _is_refusal(cause: object) -> bool:
+    return isinstance(cause, _REFUSALS) or "CERTIFICATE_VERIFY_FAILED" in str(cause)
+
+
 class _BootstrapLog(logging.Filter):
     """kafka-python turns a wrong password into a timeout, and gives the cause only to its log."""
 
@@ -32,7 +36,8 @@ class _BootstrapLog(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         if str(record.msg).startswith("Bootstrap connection to") and isinstance(record.args, tuple):
-            self._failure = record.args[1]
+            # The last attempt is often cut short, and must not hide why the others failed.
+            self._failure = self._failure if _is_refusal(self._failure) else record.args[1]
         return True
 
     def take_failure(self) -> object:
@@ -71,7 +76,7 @@ class Broker:
             yield
         except errors.KafkaError as error:
             cause = _bootstrap.take_failure() or error
-            if isinstance(cause, _REFUSALS) or "CERTIFICATE_VERIFY_FAILED" in str(cause):
+            if _is_refusal(cause):
                 raise TracksideError(
                     f"Kafka at {self.servers} refused: {cause}. Check the TRACKSIDE_KAFKA settings."
                 ) from error

@@ -18,9 +18,11 @@ _NARROWEST_FIRST = (("train", "station", "place"), ("topic",), ("watch",))
 
 def judge_surges(ledger: Ledger, first: int, last: int, sensitivity: Sensitivity) -> None:
     """The counts of the bins from `first` to `last` have changed."""
-    first, last = first - WINDOW, ledger.judgeable_until(last + WINDOW + MEMORY)
-    if last < first:
+    # Alarms are dropped up to `end`, since the posts after the last one left may have been erased.
+    first, end = first - WINDOW, last + WINDOW + MEMORY
+    if first > ledger.now:
         return
+    last = max(first, ledger.judgeable_until(end))
     origin = first - MEMORY
     posts = dense(ledger.all_posts(origin, last), origin, last)
     coverage = Coverage(posts, origin, ledger.gaps(origin, last))
@@ -34,7 +36,7 @@ def judge_surges(ledger: Ledger, first: int, last: int, sensitivity: Sensitivity
             known = dense(explained.get(subject, ([], [])), origin, last) if is_broad else None
             alarms = surges(dense(series, origin, last), coverage, first, sensitivity, known)
             found += ((subject, alarm) for alarm in alarms)
-        touched |= ledger.replace_alarms("surge", dimensions, first, last, found)
+        touched |= ledger.replace_alarms("surge", dimensions, first, end, found)
     _settle(ledger, "surge", touched)
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
 import pytest
@@ -82,6 +83,16 @@ def test_each_secret_goes_only_where_it_is_needed(everything):
     assert holders(TOKEN) == {"x"}
 
 
+def _answer(request):
+    """None while the dashboard is still starting."""
+    try:
+        return urlopen(request)
+    except HTTPError as refusal:
+        refusal.close()
+    except URLError:
+        pass
+
+
 def test_our_services_work_together_as_plain_processes(
     everything, trackside, checkout, broker, database_url
 ):
@@ -119,7 +130,7 @@ def test_our_services_work_together_as_plain_processes(
 
         token = everything["dashboard"]["environment"]["TRACKSIDE_DASHBOARD_TOKEN"]
         signed = Request(f"http://127.0.0.1:{port}/", headers={"Authorization": f"Bearer {token}"})
-        with urlopen(signed) as page:
+        with wait_until(lambda: _answer(signed)) as page:
             assert "sign-in" not in page.url
             assert b"railway" in page.read()
         _, _, *check = everything["consumer"]["healthcheck"]["test"]

@@ -31,7 +31,7 @@ def test_a_days_ordinary_count_is_a_surge_at_night():
 
 def test_a_subject_that_often_spikes_needs_a_larger_spike():
     even, spiky = busy(), busy()
-    spiky[18 * HOUR :: DAY] = 300
+    spiky[15 * HOUR :: DAY] = spiky[18 * HOUR :: DAY] = 300
     even[LAST_NOON] = 300
     assert (alerts(even), alerts(spiky)) == ([LAST_NOON], [])
     spiky[LAST_NOON] = 1500
