@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: setup demo lint test up down
+.PHONY: setup demo lint test bench chaos fuzz servers up down
 .NOTPARALLEL:
 
 # Puts the command at .venv/bin/trackside.
@@ -22,6 +22,22 @@ test: lint setup
 		scripts/install.sh $$tool || echo "The tests that need $$tool will be skipped." >&2; \
 	done
 	$(BIN)/pytest
+
+# Options go in ARGS, as in `make bench ARGS="--posts 200000"`.
+bench: servers .cache/peers/installed
+	$(BIN)/python -m benchmarks.throughput .cache/peers/bin/python $(ARGS)
+
+chaos: servers
+	$(BIN)/python -m tests.chaos.run $(ARGS)
+
+fuzz: .venv/installed-dev
+	@$(INSTALL) atheris
+	$(BIN)/python -m tests.fuzz.run wire $(ARGS)
+	$(BIN)/python -m tests.fuzz.run archives $(ARGS)
+
+servers: .venv/installed-dev setup
+	@scripts/install.sh java
+	@scripts/install.sh maven
 
 up: .env
 	docker compose up --detach --build --wait
@@ -51,3 +67,9 @@ $(BIN)/pip:
 	@echo "Installing Trackside, its libraries and the test tools into .venv." >&2
 	@$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.cache/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/pip
+	@echo "Installing the peers into .cache/peers." >&2
+	@$(BIN)/python -m venv .cache/peers
+	@.cache/peers/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@

@@ -92,9 +92,9 @@ class Trackside:
         assert line.startswith("error: "), done.stderr
         return line
 
-    def spawn(self, *arguments, **settings):
+    def spawn(self, *arguments, command=COMMAND, **settings):
         log_file = self.folder / f"{arguments[0]}-{next(self._numbers)}.log"
-        process = Process([*COMMAND, *map(str, arguments)], log_file, **self._options(settings))
+        process = Process([*command, *map(str, arguments)], log_file, **self._options(settings))
         self._processes.append(process)
         return process
 
