@@ -1,5 +1,6 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+COMPILE := $(BIN)/python -m compileall -q classifier consumers db monitor producers stream trackside
 
 .PHONY: setup demo lint test bench chaos fuzz servers up down
 .NOTPARALLEL:
@@ -61,11 +62,13 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Trackside and its libraries into .venv." >&2
 	@$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Trackside, its libraries and the test tools into .venv." >&2
 	@$(INSTALL) --editable '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/installed
 
 .cache/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/pip

@@ -57,6 +57,7 @@ class Race:
             record_watches(database, [watch])
             pipeline = Pipeline(database, {watch: load("fast", watch.topics)})
             batches = [pipeline.label(batch) for batch in self._batches]
+            assert all(batch.rows for batch in batches)
             started = time.perf_counter()
             for batch in batches:
                 pipeline.store(batch)

@@ -1,5 +1,6 @@
 """A fine-tuned encoder, run by ONNX Runtime."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from classifier.text import for_encoder
 
 FORMAT = 1
 DESCRIPTION, GRAPH, TOKENIZER = "encoder.json", "encoder.onnx", "tokenizer.json"
+_MOST_THREADS = 8
 
 
 class Description(msgspec.Struct):
@@ -50,8 +52,7 @@ class Encoder:
     def logits(self, texts: pl.Series) -> Scores:
         spelt = for_encoder(texts)
         distinct = list(dict.fromkeys(spelt))
-        # polars has already worked out how many cores this process may use, in a container too.
-        with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
             read = dict(zip(distinct, pool.map(self._read, distinct), strict=True))
         width = sum(len(head.classes) for head in self.heads)
         rows = np.array([read[text] for text in spelt], np.float32).reshape(len(spelt), width)

@@ -36,7 +36,7 @@ class Head(msgspec.Struct, frozen=True):
         ratios = probabilities / np.asarray(self.cutoffs or 0.5, np.float32)
         if self.multi:
             return ratios >= 1
-        return np.eye(len(self.classes), dtype=np.bool_)[ratios.argmax(axis=1)]
+        return np.asarray(np.eye(len(self.classes), dtype=np.bool_)[ratios.argmax(axis=1)])
 
     def labels(self, chosen: NDArray[np.bool_]) -> pl.Series:
         """Name the chosen classes: a string a row, or a list of them if `multi`."""

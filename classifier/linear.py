@@ -120,4 +120,4 @@ class LinearModel:
 
 def length(squared: Floats) -> Floats:
     """The floor keeps a text of one or two words from being blown up to full strength."""
-    return np.sqrt(squared + np.float32(100))
+    return np.asarray(np.sqrt(squared + np.float32(100)))

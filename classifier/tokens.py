@@ -5,6 +5,7 @@ what stored weights mean. Any change to them needs a new `linear.FORMAT`.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -43,8 +44,8 @@ class Tokens:
     rows: Ints
 
     def take(self, which: Ints) -> "Tokens":
-        parts = (self.starts, self.ends, self.hashes, self.rows)
-        return Tokens(self.letters, *(part[which] for part in parts))
+        starts, ends = self.starts[which], self.ends[which]
+        return Tokens(self.letters, starts, ends, self.hashes[which], self.rows[which])
 
     def distinct(self) -> tuple["Tokens", Ints]:
         """Give each word once, and every token's place among them."""
@@ -61,7 +62,7 @@ def tokenise(texts: pl.Series) -> Tokens:
     texts = bounded(texts).str.replace_all(_DROPPED, "")
     joined = f" {texts.str.join(' ').item()} "
     entries = _CHARACTERS.take(np.frombuffer(joined.encode("utf-32-le"), np.uint32), mode="clip")
-    letters, kinds = entries >> 8, entries.astype(np.uint8)
+    letters, kinds = entries >> np.uint32(8), entries.astype(np.uint8)
     apart = (kinds[:-1] & kinds[1:] >> 4 & 7) == 0
     starts = np.flatnonzero(apart & (kinds[1:] != _SPACE)) + 1
     ends = np.flatnonzero(apart & (kinds[:-1] != _SPACE)) + 1
@@ -80,11 +81,16 @@ def mix(values: Hashes) -> Hashes:
 
 def _hashes(letters: NDArray[np.uint32], starts: Ints, ends: Ints) -> Hashes:
     """Each word as a polynomial in `ODD`, cut out of one running sum over the whole batch."""
-    powers = np.full(len(letters), ODD).cumprod()
+    powers = _powers(len(letters).bit_length())[: len(letters)]
     sums = (letters * powers).cumsum()
     # Raising every word to the batch's last power, and then undoing that, forgets where it stood.
     undo = np.uint64(pow(int(ODD), -len(letters), 1 << 64))
     return mix((sums[ends - 1] - sums[starts - 1]) * powers[::-1][starts] * undo)
+
+
+@cache
+def _powers(bits: int) -> Hashes:
+    return np.full(1 << bits, ODD).cumprod()
 
 
 def _character_table() -> NDArray[np.uint32]:
@@ -97,7 +103,7 @@ def _character_table() -> NDArray[np.uint32]:
     for first, last in ("AZ", "ÀÞ", "ΑΩ", "АЯ"):
         folded[ord(first) : ord(last) + 1] += 32
     folded[kinds == _DIGIT] = ord("0")
-    return folded << 8 | kinds
+    return folded << np.uint32(8) | kinds
 
 
 _CHARACTERS = _character_table()

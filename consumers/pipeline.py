@@ -50,7 +50,7 @@ class Pipeline:
                 posts[event.watch].append(event)
             else:
                 others.append(event)
-        return writer.Batch.of([self._label(name, posts[name]) for name in sorted(posts)], others)
+        return writer.Batch([self._label(name, posts[name]) for name in sorted(posts)], others)
 
     def store(self, batch: writer.Batch) -> Counter[str]:
         """Raises UnavailableError in an outage. Storing a batch again is safe."""

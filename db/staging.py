@@ -1,8 +1,10 @@
-"""Copies a batch of labelled posts into this connection's temporary table, `staged`."""
+"""Copies a batch of labelled posts: into this connection's table `staged`, or into the posts."""
 
 import io
+from contextlib import closing
 
 import polars as pl
+from psycopg2.errors import UniqueViolation
 from sqlalchemy import Connection
 
 KEY = ("watch", "source", "post_id")
@@ -44,8 +46,22 @@ def to_csv(posts: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def stage(connection: Connection, rows: bytes) -> None:
-    cursor = connection.connection.cursor()
-    cursor.execute(_CREATE)
-    cursor.copy_expert("COPY staged FROM STDIN (FORMAT csv)", io.BytesIO(rows), size=1 << 20)
-    cursor.close()
+def stage(connection: Connection, rows: bytes) -> int:
+    connection.exec_driver_sql(_CREATE)
+    return _copy(connection, "staged", rows)
+
+
+def copy_if_all_new(connection: Connection, rows: bytes) -> int | None:
+    """Store the rows without staging them and count them; or, if one is stored already, None."""
+    try:
+        with connection.begin_nested():
+            return _copy(connection, "store.posts", rows)
+    except UniqueViolation:
+        return None
+
+
+def _copy(connection: Connection, table: str, rows: bytes) -> int:
+    statement = f"COPY {table} ({', '.join(COLUMNS)}) FROM STDIN (FORMAT csv)"
+    with closing(connection.connection.cursor()) as cursor:
+        cursor.copy_expert(statement, io.BytesIO(rows), size=1 << 20)
+        return cursor.rowcount

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from stream.events import Deletion, Event, Gap, Heartbeat, Reject
 
 # The watch of a reject so broken that it names none.
 NO_WATCH = "?"
+_BACKLOG = 1_000
 
 _SQL = statements(
     "writer",
@@ -26,23 +28,30 @@ _SQL = statements(
 
 @dataclass(frozen=True)
 class Batch:
-    """Ready to be written, as often as it takes. Building it needs no database."""
+    """Can be written as often as it takes.
 
-    posts: int
-    rows: bytes
-    imports: list[dict[str, Any]]
-    others: Sequence[Event]
+    `labelled` has a frame for each watch, and `others` the events that are not posts.
+    """
 
-    @classmethod
-    def of(cls, labelled: Sequence[pl.DataFrame], others: Sequence[Event] = ()) -> "Batch":
-        """`labelled` has a frame for each watch, and `others` the events that are not posts."""
-        imports = [
+    labelled: Sequence[pl.DataFrame]
+    others: Sequence[Event] = ()
+
+    @property
+    def posts(self) -> int:
+        return sum(posts.height for posts in self.labelled)
+
+    @cached_property
+    def rows(self) -> bytes:
+        """Left to the thread that stores, which has time to spare."""
+        return b"".join(map(staging.to_csv, self.labelled))
+
+    @property
+    def imports(self) -> list[dict[str, Any]]:
+        return [
             {"watch": posts["watch"][0], "import_id": import_id}
-            for posts in labelled
+            for posts in self.labelled
             for import_id in posts["import_id"].unique().drop_nulls().sort()
         ]
-        rows = b"".join(staging.to_csv(posts) for posts in labelled)
-        return cls(sum(posts.height for posts in labelled), rows, imports, others)
 
 
 def write(database: Database, batch: Batch) -> Counter[str]:
@@ -65,20 +74,29 @@ def lock_out_writers(connection: Connection) -> None:
 def _write(connection: Connection, batch: Batch) -> Counter[str]:
     if deleted := [(e.watch, e.source, e.post_id) for e in batch.others if type(e) is Deletion]:
         delete(connection, deleted)
-    outcome: Counter[str] = Counter()
-    if batch.posts:
-        connection.execute(_SQL["share_lock"])
-        staging.stage(connection, batch.rows)
-        outcome["erased"] = connection.execute(_SQL["drop_deleted"]).rowcount
-        connection.execute(_SQL["drop_retired"])
-        outcome["stored"] = connection.execute(_SQL["merge"]).rowcount
-        outcome["duplicate"] = batch.posts - outcome.total()
-    if batch.imports:
-        connection.execute(_SQL["record_import"], batch.imports)
+    outcome = _write_posts(connection, batch) if batch.posts else Counter[str]()
+    if imports := batch.imports:
+        connection.execute(_SQL["record_import"], imports)
     for kind, name in ((Reject, "reject"), (Gap, "gap"), (Heartbeat, "heartbeat")):
         if rows := [_row(event) for event in batch.others if type(event) is kind]:
             connection.execute(_SQL[name], rows)
     return outcome
+
+
+def _write_posts(connection: Connection, batch: Batch) -> Counter[str]:
+    """A backlog is mostly new posts, which skip the merge for as long as that keeps working."""
+    connection.execute(_SQL["share_lock"])
+    is_promising = batch.posts >= _BACKLOG and not connection.info.get("met_stored_posts")
+    erased, stored = 0, None
+    if is_promising and not connection.scalar(_SQL["any_barred"]):
+        stored = staging.copy_if_all_new(connection, batch.rows)
+    if stored is None:
+        staged = staging.stage(connection, batch.rows)
+        erased = connection.execute(_SQL["drop_deleted"]).rowcount
+        connection.execute(_SQL["drop_retired"])
+        stored = connection.execute(_SQL["merge"]).rowcount
+        connection.info["met_stored_posts"] = stored < staged
+    return Counter(stored=stored, erased=erased, duplicate=batch.posts - stored - erased)
 
 
 def _row(event: Event) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The `trackside` command: one subcommand for each module in `trackside.commands`."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -29,6 +30,11 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # Batches are small: threads of the numeric libraries would only spin against PostgreSQL.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    # A batch is many short-lived objects with no cycles, which the collector would scan often.
+    gc.set_threshold(100_000)
+    # The thread that stores a batch needs only moments of Python, and should not queue for them.
+    sys.setswitchinterval(0.0005)
     try:
         build()(prog_name="trackside")
     except (TracksideError, ModelError, OSError) as error:

@@ -30,6 +30,8 @@ def _tagger() -> PerceptronTagger:
     except LookupError:
         if all(nltk.download(name, quiet=True) for name in _NLTK_DATA):
             return _load_nltk_data()
+    except PermissionError as refusal:
+        raise ModelError(f"NLTK will not read its data: {refusal}. See docs/recipes.md.") from None
     raise ModelError(
         "Lemmas need NLTK's data, which could not be downloaded. Run `python -m nltk.downloader "
         f"{' '.join(_NLTK_DATA)}` where there is a connection, or train --without lemmas."

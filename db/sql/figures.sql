@@ -1,11 +1,11 @@
 -- name: watches
 -- The rollups outlive the posts, so they say which hours have figures.
 SELECT name, timezone,
-    (SELECT min(period) FROM store.hourly WHERE kind = 'all' AND watch = name) AS first_hour,
+    (SELECT min(period) FROM store.hourly_parts WHERE kind = 'all' AND watch = name) AS first_hour,
     coalesce(
         -- A post with a mistaken date in the future must not pull every period there.
-        (SELECT max(period) FROM store.hourly WHERE kind = 'all' AND watch = name AND period <= now()),
-        (SELECT max(period) FROM store.hourly WHERE kind = 'all' AND watch = name)
+        (SELECT max(period) FROM store.hourly_parts WHERE kind = 'all' AND watch = name AND period <= now()),
+        (SELECT max(period) FROM store.hourly_parts WHERE kind = 'all' AND watch = name)
     ) AS last_hour,
     (SELECT max(posted_at) FROM store.posts WHERE watch = name AND posted_at <= now()) AS newest_post,
     (SELECT max(at) FROM store.heartbeats WHERE watch = name) AS heartbeat,

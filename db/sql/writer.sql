@@ -8,6 +8,9 @@ SELECT pg_advisory_xact_lock_shared(hashtext('trackside.posts'));
 SET LOCAL lock_timeout = '20s';
 SELECT pg_advisory_xact_lock(hashtext('trackside.posts'));
 
+-- name: any_barred
+SELECT EXISTS (SELECT FROM store.deletions) OR EXISTS (SELECT FROM store.retired_posts);
+
 -- name: drop_deleted
 -- A repost holds its original's text, so it goes with the original.
 DELETE FROM staged s

@@ -35,9 +35,9 @@ def kill_consumer(stage, traffic, random):
 
 def kill_consumers_in_a_write(stage, traffic, random):
     """The write is held at its last step, so that the kill is sure to land inside it."""
-    wait_until(lambda: patiently(stage.url, "SELECT to_regclass('store.daily')")[0][0], 120)
+    wait_until(lambda: patiently(stage.url, "SELECT to_regclass('store.daily_parts')")[0][0], 120)
     with closing(psycopg2.connect(stage.url)) as blocker:
-        blocker.cursor().execute("LOCK store.daily IN SHARE MODE")
+        blocker.cursor().execute("LOCK store.daily_parts IN SHARE MODE")
         traffic.publish_emergency()
         waiting = f"SELECT 1 {_OUR_SESSIONS} AND wait_event = 'relation' AND query ~ 'staged'"
         wait_until(lambda: query(stage.url, waiting), 180)

@@ -145,7 +145,7 @@ def test_a_hang_fails_the_health_check_and_ends_the_process(trackside, broker, d
     publish(broker, post(1))
     wait_until(lambda: broker.backlog() == 0)
     with closing(psycopg2.connect(database_url)) as blocker:
-        blocker.cursor().execute("LOCK store.daily")
+        blocker.cursor().execute("LOCK store.daily_parts")
         publish(broker, post(2))
         wait_until(lambda: "Not making progress" in trackside.run("health", check=False).stderr)
         assert consumer.wait(30) == 70

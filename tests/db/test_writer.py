@@ -102,6 +102,33 @@ def test_a_deletion_outranks_every_version_and_takes_the_reposts(database, datab
     assert left == [("general", "1"), ("railway", "3")]
 
 
+def test_a_backlog_is_stored_alike_whether_its_posts_are_new_known_or_deleted(
+    database, database_url
+):
+    def backlog(start, **fields):
+        return [post(n, f"#t{n % 50}", **fields) for n in range(start, start + 1_000)]
+
+    assert store(database, *backlog(0), post(0)) == {"stored": 1_000, "duplicate": 1}
+    assert store(database, *backlog(999)) == {"stored": 999, "duplicate": 1}
+    assert store(database, *backlog(2_000)) == {"stored": 1_000}
+    assert store(database, *backlog(2_500, version=1)) == {"stored": 1_000}
+    store(database, *backlog(4_000))
+    assert store(database, deletion(5_000), *backlog(5_000)) == {"stored": 999, "erased": 1}
+    assert query(database_url, "SELECT count(*) FROM posts") == [(5_498,)]
+    assert rollups(database_url) == recount(database_url)
+
+
+def test_many_small_batches_leave_few_parts_and_an_erased_hashtag_none(database, database_url):
+    for n in range(120):
+        store(database, post(n, f"#tag{n}"))
+    [(parts,)] = query(database_url, "SELECT count(*) FROM store.daily_parts")
+    assert parts <= 16
+    assert rollups(database_url) == recount(database_url)
+    store(database, deletion(7))
+    assert query(database_url, "SELECT FROM store.daily WHERE key = 'tag7'") == []
+    assert rollups(database_url) == recount(database_url)
+
+
 def test_a_failed_batch_leaves_nothing(database, database_url):
     reject = Reject(watch="railway", source="x", location="a:1", raw=b"{", reason="cut")
     unrecorded = Heartbeat(watch="unrecorded", source="x", at=NOON)

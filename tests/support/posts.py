@@ -49,4 +49,4 @@ def write(database, *events, **labels):
     posts = [event for event in events if isinstance(event, Post)]
     frames = labelled(to_frame(posts), **labels).partition_by("watch") if posts else []
     others = [event for event in events if not isinstance(event, Post)]
-    return +writer.write(database, writer.Batch.of(frames, others))
+    return +writer.write(database, writer.Batch(frames, others))

@@ -29,21 +29,29 @@ RETURN encode(
 )::uuid;
 
 -- Hours and days are those of the watch. Only `all` and `topic` have hours and a language.
-CREATE TABLE store.hourly (
-    period timestamptz,
-    negative integer NOT NULL,
-    neutral integer NOT NULL,
-    positive integer NOT NULL,
-    left_out integer NOT NULL,
-    watch text COLLATE "C",
-    kind text COLLATE "C",
-    key text COLLATE "C",
-    lang text COLLATE "C",
-    PRIMARY KEY (kind, watch, period, key, lang)
-) WITH (fillfactor = 80);
+-- A row holds many keys' tallies, because a row for each hashtag would cost as much as its post.
+-- A period has a few such parts, which add up, so writers never wait for each other.
+CREATE TYPE store.tally AS (
+    negative integer, neutral integer, positive integer, left_out integer,
+    key text COLLATE "C", lang text COLLATE "C"
+);
+CREATE TABLE store.hourly_parts (
+    kind text COLLATE "C" NOT NULL,
+    watch text COLLATE "C" NOT NULL,
+    period timestamptz NOT NULL,
+    size integer NOT NULL,
+    tallies store.tally[] NOT NULL
+);
+ALTER TABLE store.hourly_parts ALTER tallies SET STORAGE EXTERNAL;
+CREATE INDEX ON store.hourly_parts (kind, watch, period);
 
-CREATE TABLE store.daily (LIKE store.hourly INCLUDING ALL) WITH (fillfactor = 80);
-ALTER TABLE store.daily ALTER period TYPE date;
+CREATE TABLE store.daily_parts (LIKE store.hourly_parts INCLUDING ALL);
+ALTER TABLE store.daily_parts ALTER period TYPE date;
+
+CREATE VIEW store.hourly AS
+SELECT kind, watch, period, tally.* FROM store.hourly_parts, unnest(tallies) tally;
+CREATE VIEW store.daily AS
+SELECT kind, watch, period, tally.* FROM store.daily_parts, unnest(tallies) tally;
 
 -- What one post adds. Keys that have hours are put at `hour`, and the others at `day`: the coarser
 -- these are, the fewer tallies remain after summing.
@@ -70,49 +78,68 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     ) keys
 $$;
 
--- Rows are locked in key order, so that writers queue and do not deadlock.
-CREATE FUNCTION store.add_tallies(tallies store.retired_tallies[]) RETURNS void LANGUAGE plpgsql AS $$
+-- Where a period has eight parts, it merges each that is no larger than the smaller ones together,
+-- so a tally is rewritten only a few times. `whole` merges them all, which leaves no trace of a
+-- key that has gone.
+CREATE FUNCTION store.add_parts(parts store.hourly_parts[], whole boolean) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 DECLARE
     grain record;
-    emptied tid[];
+    added tid[];
 BEGIN
     FOR grain IN VALUES
-        ('hourly', 'date_trunc(''hour'', at, timezone)', 'kind IN (''all'', ''topic'')'),
-        ('daily', '(at AT TIME ZONE timezone)::date', 'true')
+        ('hourly_parts', 'period', 'kind IN (''all'', ''topic'')'),
+        ('daily_parts', '(period AT TIME ZONE timezone)::date', 'true')
     LOOP
         EXECUTE format($sql$
-            WITH changed AS (
-                INSERT INTO store.%I AS r
-                    (kind, watch, period, key, lang, negative, neutral, positive, left_out)
-                SELECT kind, watch, %s, key, lang,
-                    sum(negative), sum(neutral), sum(positive), sum(left_out)
-                FROM unnest($1) JOIN store.watches ON name = watch
-                WHERE %s
-                GROUP BY 1, 2, 3, 4, 5
-                ORDER BY 1, 2, 3, 4, 5
-                ON CONFLICT (kind, watch, period, key, lang) DO UPDATE SET
-                    negative = r.negative + excluded.negative,
-                    neutral = r.neutral + excluded.neutral,
-                    positive = r.positive + excluded.positive,
-                    left_out = r.left_out + excluded.left_out
-                RETURNING ctid, (negative, neutral, positive, left_out) = (0, 0, 0, 0) AS is_empty
+            WITH new AS (
+                INSERT INTO store.%I SELECT kind, watch, %s, size, tallies
+                FROM unnest($1) JOIN store.watches ON name = watch WHERE %s
+                RETURNING ctid
             )
-            SELECT array_agg(ctid) FROM changed WHERE is_empty
-        $sql$, grain.column1, grain.column2, grain.column3) INTO emptied USING tallies;
-        IF emptied IS NOT NULL THEN
-            EXECUTE format('DELETE FROM store.%I WHERE ctid = ANY($1)', grain.column1) USING emptied;
-        END IF;
+            SELECT array_agg(ctid) FROM new
+        $sql$, grain.column1, grain.column2, grain.column3) INTO added USING parts;
+
+        EXECUTE format($sql$
+            WITH touched AS (SELECT DISTINCT kind, watch, period FROM store.%1$I WHERE ctid = ANY($1)),
+            crowded AS (
+                SELECT ctid FROM touched, LATERAL (
+                    SELECT ctid, size, count(*) OVER () AS parts,
+                        min(size) OVER () + sum(size) OVER (ORDER BY size ROWS UNBOUNDED PRECEDING) AS so_far
+                    FROM store.%1$I p
+                    WHERE (p.kind, p.watch, p.period) = (touched.kind, touched.watch, touched.period)
+                ) part
+                WHERE $2 OR parts >= 8 AND 2 * size <= so_far + 32
+            ),
+            taken AS (
+                DELETE FROM store.%1$I WHERE ctid = ANY(ARRAY(
+                    SELECT ctid FROM store.%1$I WHERE ctid = ANY(ARRAY(TABLE crowded))
+                    FOR UPDATE SKIP LOCKED
+                ))
+                RETURNING *
+            ),
+            summed (kind, watch, period, tally) AS (
+                SELECT kind, watch, period,
+                    (sum(negative), sum(neutral), sum(positive), sum(left_out), key, lang)::store.tally
+                FROM taken, unnest(tallies) GROUP BY kind, watch, period, key, lang
+                HAVING (sum(negative), sum(neutral), sum(positive), sum(left_out)) <> (0, 0, 0, 0)
+            )
+            INSERT INTO store.%1$I
+            SELECT kind, watch, period, count(*), array_agg(tally) FROM summed GROUP BY 1, 2, 3
+        $sql$, grain.column1) USING added, whole;
     END LOOP;
 END $$;
 
 CREATE FUNCTION store.count_changes() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     sign integer = TG_ARGV[0];
+    parts store.hourly_parts[];
 BEGIN
-    PERFORM store.add_tallies(array_agg(summed::store.retired_tallies))
-    FROM (
-        SELECT t.watch, t.kind, t.at, t.key, t.lang, sign * sum(t.negative),
-            sign * sum(t.neutral), sign * sum(t.positive), sign * sum(t.left_out)
+    WITH summed (kind, watch, at, tally) AS (
+        SELECT t.kind, t.watch, t.at, (
+            sign * sum(t.negative), sign * sum(t.neutral), sign * sum(t.positive),
+            sign * sum(t.left_out), t.key, t.lang
+        )::store.tally
         FROM (
             SELECT changed.*,
                 date_trunc('hour', posted_at, timezone) AS hour,
@@ -124,9 +151,13 @@ BEGIN
             p.watch, p.hour, p.day, p.counted, p.sentiment, p.lang, p.model,
             p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
         ) t
-        GROUP BY 1, 2, 3, 4, 5
-    ) summed
-    HAVING count(*) > 0;
+        GROUP BY 1, 2, 3, t.key, t.lang
+    )
+    SELECT array_agg(part::store.hourly_parts) INTO parts
+    FROM (SELECT kind, watch, at, count(*), array_agg(tally) FROM summed GROUP BY 1, 2, 3) part;
+    IF parts IS NOT NULL THEN
+        PERFORM store.add_parts(parts, sign < 0);
+    END IF;
     RETURN NULL;
 END $$;
 
@@ -143,19 +174,24 @@ EXECUTE FUNCTION store.count_changes('-1');
 CREATE FUNCTION store.regroup() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     LOCK store.posts IN EXCLUSIVE MODE;
-    DELETE FROM store.hourly WHERE watch = NEW.name;
-    DELETE FROM store.daily WHERE watch = NEW.name;
+    DELETE FROM store.hourly_parts WHERE watch = NEW.name;
+    DELETE FROM store.daily_parts WHERE watch = NEW.name;
     -- A day at a time, since an array has to fit in memory.
-    PERFORM store.add_tallies(array_agg(tally::store.retired_tallies))
+    PERFORM store.add_parts(array_agg(part::store.hourly_parts), true)
     FROM (
-        SELECT t.* FROM store.posts p, store.tallies(
-            p.watch, p.posted_at, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
-            p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
-        ) t
-        WHERE p.watch = NEW.name AND p.posted_at IS NOT NULL
-        UNION ALL SELECT * FROM store.retired_tallies WHERE watch = NEW.name
-    ) tally
-    GROUP BY date_bin('1 day', at, 'epoch');
+        SELECT kind, watch, date_trunc('hour', at, NEW.timezone) AS hour, count(*),
+            array_agg((negative, neutral, positive, left_out, key, lang)::store.tally)
+        FROM (
+            SELECT t.* FROM store.posts p, store.tallies(
+                p.watch, p.posted_at, p.posted_at, p.counted, p.sentiment, p.lang, p.model,
+                p.topics, p.trains, p.stations, p.places, p.utilities, p.hashtags
+            ) t
+            WHERE p.watch = NEW.name AND p.posted_at IS NOT NULL
+            UNION ALL SELECT * FROM store.retired_tallies WHERE watch = NEW.name
+        ) tally
+        GROUP BY 1, 2, 3
+    ) part
+    GROUP BY date_trunc('day', hour, NEW.timezone);
     RETURN NULL;
 END $$;
 CREATE TRIGGER regroup AFTER UPDATE ON store.watches

@@ -71,6 +71,7 @@ BEGIN
                 SELECT watch, period, key, %4$s
                 FROM store.daily WHERE kind = %2$L
                 GROUP BY watch, period, key
+                HAVING sum(negative + neutral + positive + left_out) > 0
             ) summed
         $sql$, made.column1, made.column2, figures, sums);
     END LOOP;
