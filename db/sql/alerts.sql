@@ -75,6 +75,7 @@ WHERE a.ended_at IS NULL AND dimension IN ('listener', 'consumers')
 INSERT INTO store.alerts (watch, kind, dimension, key, subject, started_at, observed, words, paged)
 SELECT watch, 'silence', CASE WHEN is_listener THEN 'listener' ELSE 'consumers' END, source,
     CASE
+        WHEN read_today >= daily_cap THEN format('The %s listener has reached its daily cap', source)
         WHEN is_listener THEN format('The %s listener has stopped', source)
         WHEN sources > 1 THEN 'The consumers or Kafka have stopped: no source is heard'
         ELSE format('The consumers, Kafka or the %s listener have stopped', source)

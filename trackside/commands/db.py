@@ -56,7 +56,7 @@ def url(
         from db.cluster import Cluster
 
         cluster = Cluster(settings.home)
-        if not (found := cluster.loopback_url("demo" if demo else "trackside")):
+        if not (found := cluster.loopback_url("demo" if demo else settings.database_name)):
             raise TracksideError("The database's port is closed. Run `trackside db start` first.")
         owner, password = found, cluster.analyst_password
     print(_as_analyst(owner, password) if analyst else owner)

@@ -222,3 +222,12 @@ def test_missing_heartbeats_say_who_has_stopped(
     assert [said in str(message) for message in webhook.messages] == ([True] if said else [])
     beat(dict.fromkeys(minutes, 0))
     assert query(database_url, "SELECT * FROM alerts WHERE ended_at IS NULL") == []
+
+
+def test_a_listener_at_its_cap_is_not_said_to_have_stopped(database, monitor, webhook):
+    at = datetime.now(UTC) - 4 * MINUTE
+    store(database, Heartbeat(watch="railway", source="x", at=at, read_today=9, daily_cap=9))
+    monitor()
+    assert [message["title"] for message in webhook.messages] == [
+        "Silence: The x listener has reached its daily cap"
+    ]

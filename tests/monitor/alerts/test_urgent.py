@@ -83,7 +83,7 @@ def test_corrections_raise_and_withdraw_alerts(database, database_url, monitor, 
 
 def test_a_batch_that_commits_after_a_later_one_is_not_missed(database, monitor):
     store(database)
-    early = writer.Batch.of([labelled(to_frame([call(1, watch="services")]), urgent=True)])
+    early = writer.Batch([labelled(to_frame([call(1, watch="services")]), urgent=True)])
     with database.transaction() as slow:
         writer._write(slow, early)
         write(database, call(2), urgent=True)
