@@ -62,9 +62,11 @@ def undo_import(database: Database, import_id: str, watch: str | None) -> int:
 def _by_id(
     connection: Connection, post_ids: Sequence[str], source: str | None
 ) -> set[tuple[str, str]]:
-    if source or not post_ids:
-        return {(source or "", post_id) for post_id in post_ids}
-    found = _keys(connection, "by_id", post_ids=list(post_ids))
+    if not post_ids:
+        return set()
+    found = _keys(connection, "by_id", post_ids=list(post_ids), source=source)
+    if source:
+        return found | {(source, post_id) for post_id in post_ids}
     if len(found) > len({post_id for _, post_id in found}):
         sources = ", ".join(sorted({source for source, _ in found}))
         raise TracksideError(f"Several sources have such an id ({sources}). Pass --source.")

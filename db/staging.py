@@ -28,18 +28,22 @@ _FREE_LISTS = ("topics", "stations", "places", "utilities")
 
 def to_csv(posts: pl.DataFrame) -> bytes:
     """The rows as COPY wants them: the highest version of each post, in key order."""
-    quoted = '"' + pl.element().str.replace_all(r'(["\\])', r"\$1") + '"'
+    escaped = pl.element().str.replace_all(r'(["\\])', r"\$1")
+    # Every item is quoted, or the hashtag #null would be read as NULL.
+    lists = pl.col(pl.List(pl.String))
+    filled = '{"' + lists.list.join('","') + '"}'
+    literals = pl.when(lists.list.len() > 0).then(filled).otherwise(pl.lit("{}"))
     extras = pl.col("extras").list.eval(pl.element().struct.json_encode()).list.join(",")
     rows = (
         posts.lazy()
         .sort(*KEY, "version", descending=[False, False, False, True], maintain_order=True)
         .filter(pl.struct(KEY).is_first_distinct())
         .with_columns(
-            pl.col(_FREE_LISTS).list.eval(quoted),
+            pl.col(_FREE_LISTS).list.eval(escaped),
             extras="[" + extras + "]" if "extras" in posts else None,
         )
         .select(COLUMNS)
-        .with_columns(("{" + pl.col(pl.List(pl.String)).list.join(",") + "}").name.keep())
+        .with_columns(literals.name.keep())
     )
     buffer = io.BytesIO()
     rows.collect().write_csv(buffer, include_header=False)

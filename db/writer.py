@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -100,7 +101,12 @@ def _write_posts(connection: Connection, batch: Batch) -> Counter[str]:
 
 
 def _row(event: Event) -> dict[str, Any]:
-    return {"no_watch": NO_WATCH} | {
-        name: value.replace("\0", "\ufffd") if isinstance(value, str) else value
-        for name, value in msgspec.structs.asdict(event).items()
-    }
+    fields = msgspec.structs.asdict(event)
+    return {"no_watch": NO_WATCH} | {name: _storable(value) for name, value in fields.items()}
+
+
+def _storable(value: object) -> object:
+    """PostgreSQL takes no NUL, and no offset of 16 hours or more."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC)
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value

@@ -1,6 +1,6 @@
 """The events that travel from producers to consumers. docs/events.md describes them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 import msgspec
@@ -10,6 +10,7 @@ from stream.errors import BadRecordError
 MAX_TEXT_CHARACTERS = 200_000
 # Names end up in index keys, which PostgreSQL limits to about 2,700 bytes.
 MAX_NAME_CHARACTERS = 200
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 
 Origin = Literal["live", "backfill", "replay"]
 
@@ -20,7 +21,7 @@ def _check_name(field: str, value: str) -> None:
 
 
 def _check_time(field: str, value: datetime | None) -> None:
-    if value is not None and (value.tzinfo is None or not 1970 <= value.year < 2200):
+    if value is not None and (value.tzinfo is None or not _EARLIEST <= value < _LATEST):
         raise BadRecordError(f"{field} must have a UTC offset and a year from 1970 to 2199")
 
 

@@ -43,9 +43,9 @@ def _column(posts: Sequence[Post], field: str) -> pl.Series:
 def _hashtags() -> pl.Expr:
     listed = pl.col("hashtags").str.replace_all(r"(?m)^(?:#?(\w+)$|.+)", " #$1")
     # Neither a link's fragment nor a character reference is a hashtag.
-    text = pl.col("text").str.replace_all(r"(?:://|www\.)\S*#\S*|&#\w+;", "") + listed
+    text = pl.col("text").str.replace_all(r"(?:://|(?-u:\b)www\.)\S*#\S*|&#\w+;", "") + listed
     found = text.str.replace_all("＃", "#", literal=True).str.extract_all(r"#\w+")
     each = pl.element()
     tags = found.list.eval(each.str.strip_prefix("#").str.to_lowercase())
-    fits = (each.str.len_chars() <= MAX_HASHTAG_CHARACTERS) & each.str.contains(r"\D")
+    fits = (each.str.len_chars() <= MAX_HASHTAG_CHARACTERS) & each.str.contains(r"\p{L}")
     return tags.list.eval(each.filter(fits)).list.unique(maintain_order=True)

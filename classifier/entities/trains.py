@@ -7,6 +7,7 @@ from classifier.entities.words import Findings
 
 _EDGE = r"(?-u:\b)"
 _GAP = r"[ .:#,=(\-]{0,4}"
+_IN_A_PHONE = r"[ ./\-]{1,3}"
 _NO = rf"{_GAP}(?:(?:number|num|no|id|is){_GAP}){{0,2}}"
 _LOCO_LABEL = rf"[ \-]?[0-9]{{1,2}}[a-z]{{0,2}}{_GAP}(?:(?:twins?|road|loco|no){_GAP}){{0,2}}"
 _UNITS = (
@@ -27,7 +28,7 @@ _SOMETHING_ELSE = "|".join(
         rf"wap{_LOCO_LABEL}[23][0-9]{{4}}",
         rf"(?:wd[gpms]|wag|wam|wca[gm]){_LOCO_LABEL}[1-9][0-9]{{4}}",
         rf"{_EDGE}(?:loco|locomotive|engine|pin|otp|sms to){_NO}[0-9]{{5}}",
-        rf"(?:pnr{_NO}|\+91[ \-]?)[0-9]{{5}}[ \-][0-9]{{5}}|[79][0-9]{{4}}[ \-][0-9]{{5}}",
+        rf"(?:pnr{_NO}|\+91[ \-]?)[0-9]{{5}}[ \-][0-9]{{5}}|[6-9][0-9]{{4}}{_IN_A_PHONE}[0-9]{{5}}",
         rf"(?:{_MONEY}){_GAP}[0-9]{{5}}",
     ]
 )
@@ -36,7 +37,7 @@ _SOMETHING_ELSE_AFTER = "|".join(
     [
         rf"[0-9]{{5}} ?(?:(?:{_UNITS}){_EDGE}|/-|₹|रुप|रूप|करोड़|(?:w[ad]g|wdm)[ \-]?[0-9])",
         rf"[0-9]{{5}}\.[0-9]{{2}}(?:{_EDGE}|cr)",
-        r"[6-9][0-9]{4} [0-9]{5}",
+        rf"[6-9][0-9]{{4}}{_IN_A_PHONE}[0-9]{{5}}",
     ]
 )
 _IS_TRAIN = pl.col("before").str.contains(f"(?i){_CALLED_A_TRAIN}") | ~(

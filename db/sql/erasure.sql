@@ -1,6 +1,8 @@
 -- name: by_id
+-- An edited post on X is stored under its first id, and its link shows the latest.
 SELECT DISTINCT source, post_id FROM store.posts
-WHERE post_id = ANY(:post_ids);
+WHERE (post_id = ANY(:post_ids) OR version > 0 AND split_part(url, '/status/', 2) = ANY(:post_ids))
+    AND (CAST(:source AS text) IS NULL OR source = :source);
 
 -- name: by_author
 -- A handle also finds what the same account wrote under another.
@@ -12,7 +14,10 @@ WITH named AS (
 SELECT source, post_id FROM named
 UNION
 SELECT source, post_id FROM store.posts
-WHERE (source, author_id) IN (SELECT source, author_id FROM named);
+WHERE (source, author_id) IN (SELECT source, author_id FROM named)
+    -- In many archives, only its text says whom a repost repeats.
+    OR is_repost AND starts_with(lower(text), 'rt @' || lower(:author) || ':')
+        AND (CAST(:source AS text) IS NULL OR source = :source);
 
 -- name: blank_rejects
 -- The row stays, so that a replay finds its digest and does not store the bytes again.

@@ -23,7 +23,6 @@ _LINK = re.compile(
     + "|".join(f"(?P<{name}>{host})" for name, host in _HOSTS.items())
     + ")/"
 )
-_BLUESKY_URI = re.compile(r"at://(did:[^/]+)/app\.bsky\.feed\.post/([\w.~:-]+)")
 _IN_LINK = {
     "x": re.compile(r"/status(?:es)?/(\d+)"),
     "facebook": re.compile(r".*[?&](?:reply_)?comment_id=(\d+)"),

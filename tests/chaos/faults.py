@@ -39,7 +39,7 @@ def kill_consumers_in_a_write(stage, traffic, random):
     with closing(psycopg2.connect(stage.url)) as blocker:
         blocker.cursor().execute("LOCK store.daily_parts IN SHARE MODE")
         traffic.publish_emergency()
-        waiting = f"SELECT 1 {_OUR_SESSIONS} AND wait_event = 'relation' AND query ~ 'staged'"
+        waiting = f"SELECT 1 {_OUR_SESSIONS} AND wait_event = 'relation' AND query ~ 'staged|COPY'"
         wait_until(lambda: query(stage.url, waiting), 180)
         _kill(stage, *stage.consumers())
 

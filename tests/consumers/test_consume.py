@@ -83,7 +83,7 @@ def test_bad_records_are_rejected_and_their_neighbours_stored(trackside, broker,
     bad = [b"\xff not json", b'{"type":"post.v9"}', b'{"a":' + b"[" * 100_000, None]
     cut = rb'{"type":"post.v1","watch":"general","source":"s","post_id":"2","text":"a\u0000\ud83d"}'
     elsewhere = wire.encode(post(3, watch="unknown"))
-    with closing(KafkaProducer(**broker.options())) as producer:
+    with closing(KafkaProducer(**broker.options(), compression_type="snappy")) as producer:
         for value in (wire.encode(post(1, "fine")), *bad, elsewhere, cut):
             producer.send(broker.topic, value, b"one partition").get()
     publish(broker, Deletion(watch="railway", source="x", post_id="4"), post(4))

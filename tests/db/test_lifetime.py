@@ -88,6 +88,13 @@ def test_erasing_an_author_removes_every_copy_for_good(database, database_url):
     assert rollups(database_url) == recount(database_url)
 
 
+def test_erasure_finds_an_edit_by_its_new_id_and_a_repost_by_its_text(database, database_url):
+    edited = post(1, version=1, url="https://x.com/a/status/11")
+    store(database, edited, post(2, "RT @Hari: late", is_repost=True), post(3, "ask @hari: late"))
+    assert erasure.erase(database, ["11"], ["hari"], source="x", watch=None) == 2
+    assert ids(database_url) == ["3"]
+
+
 def test_an_id_that_two_sources_share_needs_its_source(database, database_url):
     store(database, post(1), post(1, source="facebook"))
     with pytest.raises(TracksideError, match="--source"):

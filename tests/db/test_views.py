@@ -80,6 +80,8 @@ def test_every_view_and_column_has_a_comment_and_an_analyst_twin(database, datab
     [
         ("PNR 2345678901, call +91 98765-43210", "PNR [number], call [number]"),
         ("फ़ोन ९८७६५४३२१० #9876543210x", "फ़ोन [number] #[number]x"),
+        ("98765 - 43210, 98765/43210, ৯৮৭৬৫৪৩২১০, 𝟗𝟖𝟕𝟔𝟓𝟒𝟑𝟐𝟏𝟎", ", ".join(["[number]"] * 4)),
+        ("Awww.thanks, 12951/12952", "Awww.thanks, 12951/12952"),
         ("12951 on 2026-03-02 cost Rs 12500", "12951 on 2026-03-02 cost Rs 12500"),
         ("write to a.b+c@mail.example now", "write to [email] now"),
         ("@RailMinIndia. @someone @RailMinIndia_fan", "@RailMinIndia. @user @user"),

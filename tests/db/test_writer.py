@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import timedelta, timezone
 from itertools import count, permutations
 
 import pytest
@@ -44,6 +44,17 @@ def test_any_text_is_stored_as_it_is_except_for_nul(database, database_url, bodi
     )
     expected = [body.replace("\0", "\ufffd") for body in bodies]
     assert stored == [(body, body, [topic]) for body in expected]
+
+
+def test_the_hashtag_null_is_a_word(database, database_url):
+    store(database, post(1, "#NULL #late"))
+    assert query(database_url, "SELECT hashtags, places FROM posts") == [(["null", "late"], [])]
+
+
+def test_an_offset_that_postgresql_refuses_stops_nothing(database, database_url):
+    far_east = NOON.astimezone(timezone(timedelta(hours=20)))
+    store(database, Gap(watch="railway", source="x", started_at=far_east, reason="down"))
+    assert query(database_url, "SELECT started_at FROM gaps") == [(NOON,)]
 
 
 steps = st.tuples(

@@ -93,5 +93,6 @@ def test_an_event_too_large_for_kafka_travels_as_a_reject():
 
 def test_hashtags_come_from_the_text_and_the_platform_but_not_from_links():
     text = "#RailMadad, #railmadad #भारतीयरेल https://a.example/#link #1 &#39; #" + "a" * 101
+    text += " #\ufe0f\u20e3 Awww.#Thanks"
     tags = to_frame([post(1, text, hashtags=("#Listed", "not one"))])["hashtags"][0].to_list()
-    assert tags == ["railmadad", "भारतीयरेल", "listed"]
+    assert tags == ["railmadad", "भारतीयरेल", "thanks", "listed"]

@@ -12,7 +12,11 @@ CREATE FUNCTION store.mask_numbers(body text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN regexp_replace(
     body,
-    '\+?[0-9०-९٠-٩](?:[ ().\u00a0–-]{0,2}[0-9०-९٠-٩]){8,}|[0-9०-९٠-٩]{7,}',
+    -- D is a digit: Latin, Arabic, Urdu, of an Indian script, full-width or styled.
+    replace(
+        '\+?D(?:[ ().\u00a0–-]{0,3}D){8,}|D{7,}|(?=[6-9])D{5}/D{5}', 'D',
+        '[0-9٠-٩۰-۹०-९০-৯੦-੯૦-૯୦-୯௦-௯౦-౯೦-೯൦-൯０-９𝟎-𝟿]'
+    ),
     '[number]',
     'g'
 );
@@ -23,7 +27,7 @@ RETURN store.mask_numbers(
     regexp_replace(
         regexp_replace(
             regexp_replace(
-                body, '(?:https?://|www\.|[\w.-]+\.[a-z]{2,}/)\S+', '[link]', 'gi'
+                body, '(?:https?://|\mwww\.|[\w.-]+\.[a-z]{2,}/)\S+', '[link]', 'gi'
             ),
             '[\w.+-]+@[\w-]+(?:\.[\w-]+)+', '[email]', 'g'
         ),

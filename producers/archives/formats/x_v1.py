@@ -11,7 +11,7 @@ from producers.archives.times import Clock
 from producers.x import text as x
 from stream import json
 from stream.errors import BadRecordError
-from stream.events import Deletion, Event, Post
+from stream.events import Deletion, Event, Post, Reject
 
 NAME = "X API v1.1"
 
@@ -66,7 +66,7 @@ class _Notice(msgspec.Struct, gc=False):
 
 class _Record(_Status, gc=False):
     tweet: _Status | None = None
-    statuses: list[_Status] | None = None
+    statuses: list[msgspec.Raw] | None = None
     delete: _Notice | None = None
     limit: dict[str, Any] | None = None
 
@@ -96,8 +96,16 @@ def parse(raw: bytes, watch: str) -> Sequence[Event]:
         return [Deletion(watch=watch, source=x.SOURCE, post_id=record.delete.status.own_id() or "")]
     if record.limit is not None:
         return []
-    statuses = [record.tweet or record] if record.statuses is None else record.statuses
-    return [_post(status, watch) for status in statuses]
+    if record.statuses is None:
+        return [_post(record.tweet or record, watch)]
+    return [_from_page(bytes(status), watch) for status in record.statuses]
+
+
+def _from_page(raw: bytes, watch: str) -> Post | Reject:
+    try:
+        return _post(json.decode(_decoder, raw), watch)
+    except BadRecordError as error:
+        return Reject(watch=watch, source=x.SOURCE, location=NAME, raw=raw, reason=str(error))
 
 
 def _post(status: _Status, watch: str) -> Post:

@@ -30,6 +30,7 @@ def found(text, entities=RAILWAY):
         ("PNR 2345678901", []),
         ("pnr 81145 99312", []),
         ("call 98765 43210", []),
+        ("call 81234-56789, mob 98765.43210 or 68765 - 43210", []),
         ("WAP-7 #30234 and WDG4 twins 12873 & 12444", []),
         ("12000 HP, 27500 tons", []),
         ("@asha12951 https://a.example/12951", []),

@@ -155,6 +155,13 @@ def test_bad_json_lines_are_rejected_by_line_and_a_cut_emoji_is_not(read):
     assert result.rejected == ["a.jsonl:2", "a.jsonl:4", "a.jsonl:7"]
 
 
+def test_a_bad_status_costs_a_search_reply_only_that_status(read):
+    statuses = [{"id_str": str(n), "full_text": f"post {n}", "user": {}} for n in range(1, 4)]
+    del statuses[1]["full_text"]
+    result = read([{"statuses": statuses}])
+    assert (result.texts, result.rejected) == (["post 1", "post 3"], ["posts.jsonl:1"])
+
+
 def test_a_broken_element_costs_an_array_only_that_element(read):
     content = json.dumps([{"n": n, "text": f"post {n}"} for n in range(4)], indent=1)
     result = read(content.replace('"post 1"', '"post "1"')[:-12], "a.json")
