@@ -13,6 +13,8 @@ from classifier.domains import SHARED_HEADS, SHARED_NAMES
 from classifier.errors import ModelError
 
 WRITTEN = Path(__file__).parents[1] / "examples"
+THIRD_STAGE, FOURTH_STAGE = WRITTEN / "third-stage", WRITTEN / "fourth-stage"
+"""Examples of what the encoder still gets wrong after the stage before."""
 PUBLIC = {
     "railway": "railway",
     "civic": "services",
@@ -37,12 +39,13 @@ def read_public(data: Path) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def read_written() -> pl.DataFrame:
+def read_written(*folders: Path) -> pl.DataFrame:
     """Read the model-written examples. Their source is `written-` and the watch's name."""
     parts = [
         read_labelled(path, domain).with_columns(source=pl.lit(f"written-{domain}"))
         for domain in SHARED_NAMES
-        for path in sorted(WRITTEN.glob(f"{domain}-*.csv"))
+        for folder in folders or (WRITTEN, THIRD_STAGE, FOURTH_STAGE)
+        for path in sorted(folder.glob(f"{domain}-*.csv"))
     ]
     return _hold_out(pl.concat(parts), one_in=12).select(pl.exclude("source"), "source")
 

@@ -15,8 +15,11 @@ from classifier.tokens import Ints, tokenise
 KNOWN_WORDS = 30_000
 WORD_EMPHASIS = 1.7
 """Words and pairs are few beside n-grams, and would be drowned by them."""
-MEANING_EMPHASIS = 0.9
-"""The usual length of a text's summed vectors, where its other features come to one."""
+MEANING_EMPHASIS = 0.3
+"""The usual length of a text's summed vectors, where its other features come to one.
+
+The encoder that made them has seen the training labels, so cross-validation would favour more.
+"""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ LEARNT_FROM = {
 
 TUNED_ON = {
     "railway": {"railway": 1.0},
-    "services": {"civic": 1.0, "swahili": 0.5, "written-services": 0.3},
+    "services": {"civic": 1.0, "swahili": 0.5, "written-services": 0.4},
     "general": {"tweeteval": 1.0, "hinglish": 1.0, "swahili": 1.0, "railway": 1.0, "civic": 1.0},
 }
 """The same for calibration and cutoffs, which should see posts like the watch's own."""
@@ -54,8 +54,10 @@ def rows_of(corpus: pl.DataFrame, domain: str) -> pl.DataFrame:
 
 
 def fit_fast(rows: pl.DataFrame, domain: str, lexicon: Lexicon) -> tuple[LinearModel, Scores]:
-    strength, min_texts = (0.08, 5) if domain == "general" else (0.15, 3)
-    return fit_linear(rows, HEADS[domain], strength=strength, min_texts=min_texts, lexicon=lexicon)
+    strengths, min_texts = ((0.14, 0.08), 5) if domain == "general" else ((0.5, 0.15), 3)
+    return fit_linear(
+        rows, HEADS[domain], strengths=strengths, min_texts=min_texts, lexicon=lexicon
+    )
 
 
 def urgent_cutoff(railway_probabilities: Floats) -> float:

@@ -21,14 +21,15 @@ def fit_linear(
     rows: pl.DataFrame,
     heads: Sequence[Head],
     *,
-    strength: float = 0.15,
+    strengths: tuple[float, float] = (0.15, 0.15),
     min_texts: int = 2,
     lexicon: Lexicon | None = None,
 ) -> tuple[LinearModel, Scores]:
     """Give a calibrated model, and each row's probabilities from a fold that did not see it.
 
     `rows` has `text` and a column for each head, null where unknown. It may have `weight`, for
-    learning, and `tuning_weight`, for calibration and cutoffs.
+    learning, and `tuning_weight`, for calibration and cutoffs. `strengths` are the SVM's C for
+    heads of one label a post, and of several.
     """
     texts = design(rows["text"], min_texts, lexicon)
     if not texts.words:
@@ -39,7 +40,7 @@ def fit_linear(
     folds = np.random.default_rng(0).permutation(len(rows)) % FOLDS
     tuned, columns, biases, unseen = [], [], [], {}
     for head in heads:
-        targets = head.targets(rows[head.name])
+        targets, strength = head.targets(rows[head.name]), strengths[head.multi]
         known = ~np.isnan(targets[:, 0])
         logits = np.zeros_like(targets)
         for fold in range(FOLDS):

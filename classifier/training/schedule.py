@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from classifier.training.corpus import balanced
+from classifier.training.corpus import FOURTH_STAGE, THIRD_STAGE, WRITTEN, balanced, read_written
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EPOCHS = 4
@@ -21,24 +21,36 @@ def first_stage(public: pl.DataFrame) -> list[pl.DataFrame]:
     return [pl.concat([rows.filter(pl.col("source") != "tweeteval"), _tweeteval(rows, 0, 7000)])]
 
 
-def second_stage(corpus: pl.DataFrame) -> list[pl.DataFrame]:
+def second_stage(public: pl.DataFrame) -> list[pl.DataFrame]:
     """Several passes over the posts about services, with enough tone mixed in to keep it."""
-    rows = corpus.filter(~pl.col("held"))
-    services = rows.filter(pl.col("source").is_in(["railway", "civic", "swahili"]))
-    written = rows.filter(pl.col("source").str.starts_with("written"))
+    return [_mixed(public, read_written(WRITTEN), epoch) for epoch in range(EPOCHS)]
+
+
+def third_stage(public: pl.DataFrame) -> list[pl.DataFrame]:
+    """Two more, with the later examples twice in each."""
+    written = read_written(WRITTEN, THIRD_STAGE, THIRD_STAGE)
+    return [_mixed(public, written, epoch) for epoch in (EPOCHS, EPOCHS + 1)]
+
+
+def fourth_stage(public: pl.DataFrame) -> list[pl.DataFrame]:
+    """A short pass against a shortcut: that naming a train and a coach makes a post urgent."""
+    usual = _mixed(public, read_written(), EPOCHS + 2).sample(fraction=0.25, seed=0)
+    coaches = read_written(*[FOURTH_STAGE] * 3).filter(~pl.col("held"))
+    return [pl.concat([usual, _dressed(coaches, seed=0).with_columns(weight=1.0)])]
+
+
+def _mixed(public: pl.DataFrame, written: pl.DataFrame, epoch: int) -> pl.DataFrame:
+    rows, written = (each.filter(~pl.col("held")) for each in (public, written))
     tone = rows.filter(pl.col("source").is_in(["hinglish", "arabic"]))
     weight = pl.when(source="swahili").then(balanced("tone").sqrt()).otherwise(1.0)
-    return [
-        pl.concat(
-            [
-                services,
-                _dressed(pl.concat([written, _joined(written, seed=epoch)]), seed=epoch),
-                tone.gather_every(EPOCHS, epoch),
-                _tweeteval(rows, 7000 + 1400 * epoch, 1400),
-            ]
-        ).with_columns(weight=weight)
-        for epoch in range(EPOCHS)
-    ]
+    return pl.concat(
+        [
+            rows.filter(pl.col("source").is_in(["railway", "civic", "swahili"])),
+            _dressed(pl.concat([written, _joined(written, seed=epoch)]), seed=epoch),
+            tone.gather_every(EPOCHS, epoch % EPOCHS),
+            _tweeteval(rows, 7000 + 1400 * epoch, 1400),
+        ]
+    ).with_columns(weight=weight)
 
 
 def _joined(written: pl.DataFrame, seed: int) -> pl.DataFrame:
