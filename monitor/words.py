@@ -53,7 +53,7 @@ def standing_out(
         for stems, spelling in dict(_terms(text)).items():
             spellings[stems][spelling] += 1
     now = {stems: n for stems, seen in spellings.items() if (n := seen.total()) >= least}
-    before = Counter(stems for text in background for stems in dict(_terms(text)))
+    before = _texts_with(tuple(background))
     scores = {
         stems: _keyness(count, len(texts), before[stems], len(background)) if background else count
         for stems, count in now.items()
@@ -68,6 +68,12 @@ def standing_out(
 
 def _distinct(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(text[:_MAX_CHARACTERS] for text in texts[:MAX_TEXTS]))
+
+
+@lru_cache(maxsize=4)
+def _texts_with(texts: tuple[str, ...]) -> Counter[_Stems]:
+    """One background often serves many alerts in a row."""
+    return Counter(stems for text in texts for stems in dict(_terms(text)))
 
 
 def _terms(text: str) -> Iterator[tuple[_Stems, str]]:

@@ -146,10 +146,10 @@ FROM (SELECT * FROM candidates ORDER BY n, posted_at, source, post_id LIMIT 30) 
 ORDER BY n, posted_at, source, post_id;
 
 -- name: background
-SELECT left(text, 1000) FROM store.posts
-WHERE watch = :watch AND counted
-    AND posted_at < store.bin_start(:first)
-    AND posted_at > store.bin_start(:first) - interval '28 days'
+-- The chronic problems of one week share theirs, which is then read once.
+SELECT left(text, 1000)
+FROM store.posts, store.bin_start(CASE :kind WHEN 'chronic' THEN :last / 2016 * 2016 ELSE :first END) cut
+WHERE watch = :watch AND counted AND posted_at < cut AND posted_at > cut - interval '28 days'
 ORDER BY posted_at DESC, source, post_id LIMIT 200;
 
 -- name: save_evidence
