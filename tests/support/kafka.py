@@ -112,6 +112,8 @@ class KafkaServer:
                 cwd=self._folder,
                 stdout=output,
                 stderr=output,
+                # A process group with a frozen member can be sent SIGHUP.
+                start_new_session=True,
             )
         try:
             wait_until(
