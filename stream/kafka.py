@@ -1,6 +1,7 @@
 """The connection to Kafka, and the topic that producers and consumers share."""
 
 import logging
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -32,17 +33,18 @@ def _is_refusal(cause: object) -> bool:
 class _BootstrapLog(logging.Filter):
     """kafka-python turns a wrong password into a timeout, and gives the cause only to its log."""
 
-    _failure: object = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._failures: deque[object] = deque(maxlen=20)
 
     def filter(self, record: logging.LogRecord) -> bool:
         if str(record.msg).startswith("Bootstrap connection to") and isinstance(record.args, tuple):
-            # The last attempt is often cut short, and must not hide why the others failed.
-            self._failure = self._failure if _is_refusal(self._failure) else record.args[1]
+            self._failures.append(record.args[1])
         return True
 
-    def take_failure(self) -> object:
-        failure, self._failure = self._failure, None
-        return failure
+    def take_failures(self) -> list[object]:
+        failures, self._failures = self._failures, deque(maxlen=20)
+        return list(failures)
 
 
 _bootstrap = _BootstrapLog()
@@ -75,10 +77,16 @@ class Broker:
         try:
             yield
         except errors.KafkaError as error:
-            cause = _bootstrap.take_failure() or error
-            if _is_refusal(cause):
+            causes = [error, *_bootstrap.take_failures()]
+            if cause := next(filter(_is_refusal, causes), None):
                 raise TracksideError(
                     f"Kafka at {self.servers} refused: {cause}. Check the TRACKSIDE_KAFKA settings."
+                ) from error
+            # The client often drops a refusal that comes together with the end of the connection.
+            if "sasl_mechanism" in self.security and "socket disconnected" in str(causes):
+                raise UnavailableError(
+                    f"Kafka at {self.servers} closed the connection, as it does when it has refused"
+                    " the user name or password. Check the TRACKSIDE_KAFKA settings."
                 ) from error
             raise UnavailableError(
                 f"Kafka at {self.servers} does not answer ({type(error).__name__})."

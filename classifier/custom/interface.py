@@ -54,4 +54,6 @@ def with_metadata(posts: pl.DataFrame) -> pl.DataFrame:
 
 def need_neural(what: str) -> None:
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
-        raise ModelError(f"{what} needs the `neural` extra: pip install 'trackside[neural]'.")
+        raise ModelError(
+            f"{what} needs the `neural` extra. In the checkout: pip install '.[neural]'."
+        )
