@@ -62,6 +62,9 @@ class Pipeline:
         metrics.NEWEST_POST.set(self._newest_post)
         return outcome
 
+    def settle(self, stored: int) -> None:
+        writer.settle(self._database, stored)
+
     def _label(self, name: str, posts: Sequence[Post]) -> pl.DataFrame:
         frame = to_frame(posts).with_columns(pl.col("received_at").fill_null(datetime.now(UTC)))
         if isinstance(newest := frame["posted_at"].max(), datetime):

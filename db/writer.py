@@ -19,6 +19,7 @@ from stream.events import Deletion, Event, Gap, Heartbeat, Reject
 # The watch of a reject so broken that it names none.
 NO_WATCH = "?"
 _BACKLOG = 1_000
+_LARGE_IMPORT = 20_000
 
 _SQL = statements(
     "writer",
@@ -58,6 +59,12 @@ class Batch:
 def write(database: Database, batch: Batch) -> Counter[str]:
     """Returns how many posts were `stored` (new or edited), `duplicate`, or `erased` before."""
     return database.write(lambda connection: _write(connection, batch))
+
+
+def settle(database: Database, stored: int) -> None:
+    """Tell the planner of a large import. The private cluster stops before it would notice."""
+    if stored >= _LARGE_IMPORT:
+        database.write(lambda connection: connection.execute(_SQL["analyse"]))
 
 
 def delete(connection: Connection, keys: Sequence[tuple[str, str, str]]) -> int:

@@ -98,3 +98,5 @@ def sink(
         models = dict.fromkeys(watches, model)
         with pipeline(settings, models, life) as step, Storer(step, life) as storer:
             yield storer
+            if life is None:
+                step.settle(storer.totals()["stored"])

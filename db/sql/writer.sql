@@ -78,3 +78,6 @@ WHERE known.ended_at IS NULL OR excluded.ended_at > known.ended_at;
 INSERT INTO store.heartbeats AS known VALUES (:watch, :source, :at, :read_today, :daily_cap)
 ON CONFLICT (watch, source) DO UPDATE SET at = :at, read_today = :read_today, daily_cap = :daily_cap
 WHERE excluded.at >= known.at;
+
+-- name: analyse
+ANALYZE (SKIP_LOCKED) store.posts (watch, source, posted_at, counted, urgent, sentiment);

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from db import writer
 from db.corrections import correct
 from stream.errors import TracksideError
 from stream.events import Deletion, Gap, Heartbeat, Reject
@@ -140,6 +141,15 @@ def test_many_small_batches_leave_few_parts_and_an_erased_hashtag_none(database,
     assert rollups(database_url) == recount(database_url)
 
 
+def test_only_a_large_import_refreshes_the_planners_statistics(database, database_url):
+    known = "SELECT FROM pg_stats WHERE tablename = 'posts' AND attname = 'posted_at'"
+    store(database, post(1))
+    writer.settle(database, 1)
+    assert query(database_url, known) == []
+    writer.settle(database, 20_000)
+    assert query(database_url, known) == [()]
+
+
 def test_a_failed_batch_leaves_nothing(database, database_url):
     reject = Reject(watch="railway", source="x", location="a:1", raw=b"{", reason="cut")
     unrecorded = Heartbeat(watch="unrecorded", source="x", at=NOON)
@@ -173,10 +183,10 @@ def test_a_gap_stays_closed_and_marks_its_periods_even_without_posts(database, d
 def test_writers_that_race_count_each_post_once(database, database_url):
     store(database)
 
-    def race(writer):
-        posts = [post(n, f"#t{n % 7}", version=writer % 2) for n in range(300)]
+    def race(racer):
+        posts = [post(n, f"#t{n % 7}", version=racer % 2) for n in range(300)]
         for start in range(0, 300, 50):
-            write(database, *posts[start : start + 100][::-1], deletion(start + writer))
+            write(database, *posts[start : start + 100][::-1], deletion(start + racer))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(race, range(4)))
