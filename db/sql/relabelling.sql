@@ -8,6 +8,9 @@ ORDER BY source, post_id LIMIT :most;
 
 -- name: apply
 -- A post edited meanwhile keeps the labels of its new text.
+-- Each post is looked up by its key, since any other join would read them all for every batch.
+SET LOCAL enable_hashjoin = off;
+SET LOCAL enable_mergejoin = off;
 UPDATE store.posts p SET ({labels}) = ({new_labels})
 FROM staged s
 WHERE (p.watch, p.source, p.post_id, p.version) = (s.watch, s.source, s.post_id, s.version)

@@ -80,4 +80,4 @@ ON CONFLICT (watch, source) DO UPDATE SET at = :at, read_today = :read_today, da
 WHERE excluded.at >= known.at;
 
 -- name: analyse
-ANALYZE (SKIP_LOCKED) store.posts (watch, source, posted_at, counted, urgent, sentiment);
+ANALYZE (SKIP_LOCKED) store.posts (watch, source, post_id, posted_at, counted, urgent, sentiment);

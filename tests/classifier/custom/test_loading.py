@@ -113,7 +113,7 @@ def test_a_linear_model_labels_without_recipes_or_training_libraries(tmp_path):
 
 def test_a_hub_name_without_the_extra_names_the_extra(monkeypatch):
     monkeypatch.setattr("classifier.custom.interface.find_spec", lambda _: None)
-    with pytest.raises(ModelError, match=r"trackside\[neural\]"):
+    with pytest.raises(ModelError, match=r"\.\[neural\]"):
         load("owner/model", "general")
 
 
