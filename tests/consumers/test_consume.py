@@ -52,17 +52,20 @@ def test_two_consumers_store_what_a_replay_without_kafka_stores(
         for n in range(3_000)
     )
     archive.write_text("\n".join(map(json.dumps, rows)))
-    consumers = [trackside.spawn(*CONSUME) for _ in range(2)]
+    broker.ensure_topic()
+    consumers = []
     with closing(KafkaAdminClient(**broker.options())) as admin:
 
-        def both_have_partitions():
+        def all_have_partitions():
             try:
                 group = admin.describe_groups([broker.group])[broker.group]
             except errors.BrokerResponseError:  # the group is not there yet
                 return False
-            return len(group["members"]) == 2 and group["group_state"] == "Stable"
+            return len(group["members"]) == len(consumers) and group["group_state"] == "Stable"
 
-        wait_until(both_have_partitions)
+        for _ in range(2):
+            consumers.append(trackside.spawn(*CONSUME))
+            wait_until(all_have_partitions)
     for _ in range(2):
         trackside.run("replay", archive)
     wait_until(lambda: broker.backlog() == 0)
